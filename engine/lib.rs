@@ -1,0 +1,1 @@
+//! Optimal solutions to puzzles whose rules are written in a file.

@@ -1,0 +1,3 @@
+//! The `puzzle-engine` command.
+
+fn main() {}
