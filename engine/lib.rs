@@ -1,1 +1,3 @@
 //! Optimal solutions to puzzles whose rules are written in a file.
+
+mod grid;

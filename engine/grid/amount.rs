@@ -1,0 +1,86 @@
+//! A number or a range of numbers in a rule file.
+
+use std::fmt;
+
+use serde::de::{self, Deserialize, Deserializer, EnumAccess, SeqAccess, VariantAccess, Visitor};
+
+/// How many: `2`, `(1, 3)`, `AtLeast(1)` or `AtMost(3)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Amount {
+    least: u32,
+    most: Option<u32>,
+}
+
+impl Amount {
+    pub(crate) const ANY: Self = Self { least: 0, most: None };
+
+    /// The smallest number allowed.
+    pub fn least(self) -> u32 {
+        self.least
+    }
+
+    /// The largest number allowed, if there is one.
+    pub fn most(self) -> Option<u32> {
+        self.most
+    }
+
+    /// Whether `count` is allowed.
+    pub fn allows(self, count: usize) -> bool {
+        count >= self.least as usize && self.most.is_none_or(|most| count <= most as usize)
+    }
+}
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (self.least, self.most) {
+            (least, Some(most)) if least == most => write!(f, "exactly {least}"),
+            (0, Some(most)) => write!(f, "at most {most}"),
+            (least, Some(most)) => write!(f, "{least} to {most}"),
+            (least, None) => write!(f, "at least {least}"),
+        }
+    }
+}
+
+#[derive(serde::Deserialize)]
+#[serde(variant_identifier)]
+enum Bound {
+    AtLeast,
+    AtMost,
+}
+
+struct AmountVisitor;
+
+impl<'de> Visitor<'de> for AmountVisitor {
+    type Value = Amount;
+
+    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a number such as 2, a range such as (1, 3), AtLeast(1) or AtMost(3)")
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Amount, E> {
+        let least = u32::try_from(number).map_err(|_| E::custom(format!("{number} is too large")))?;
+        Ok(Amount { least, most: Some(least) })
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut numbers: A) -> Result<Amount, A::Error> {
+        match (numbers.next_element()?, numbers.next_element()?, numbers.next_element::<u32>()?) {
+            (Some(least), Some(most), None) if least <= most => Ok(Amount { least, most: Some(most) }),
+            _ => Err(de::Error::custom("a range is two numbers, the smaller first, such as (1, 3)")),
+        }
+    }
+
+    fn visit_enum<A: EnumAccess<'de>>(self, data: A) -> Result<Amount, A::Error> {
+        let (bound, number) = data.variant()?;
+        let number = number.newtype_variant()?;
+        Ok(match bound {
+            Bound::AtLeast => Amount { least: number, most: None },
+            Bound::AtMost => Amount { least: 0, most: Some(number) },
+        })
+    }
+}
+
+impl<'de> Deserialize<'de> for Amount {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(AmountVisitor)
+    }
+}

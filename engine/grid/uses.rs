@@ -1,0 +1,183 @@
+//! What plugins declare as a rule file loads.
+
+use super::{Catalog, Directions, Geometry, Kind, KindInfo, Reads, Role, Shape};
+
+/// Takes a plugin's word for what it changes, and answers its questions about the rule file.
+///
+/// Whatever no plugin moves, makes or removes is compiled away. Changing it anyway is an error.
+pub struct Uses<'a> {
+    pub(crate) catalog: &'a mut Catalog,
+    pub(crate) geometry: Geometry,
+    pub(crate) reads: Reads,
+    /// The highest load that some rule tells from a lower one.
+    load_limit: Option<u32>,
+}
+
+impl<'a> Uses<'a> {
+    pub(crate) fn new(catalog: &'a mut Catalog, geometry: Geometry) -> Self {
+        Self { catalog, geometry, reads: Reads::default(), load_limit: None }
+    }
+
+    /// Whether a plugin prepared so far asks how much is carried. That has no meaning unless
+    /// something is collected.
+    pub(crate) fn load_is_weighed(&self) -> bool {
+        self.load_limit.is_some()
+    }
+
+    /// Settles what depends on several plugins. Call it after the last `prepare`.
+    pub(crate) fn finish(self) -> Reads {
+        for kind in (0..self.catalog.len() as u32).map(Kind) {
+            let fate = &mut self.catalog[kind].fate;
+            if fate.collected {
+                fate.carried_up_to = fate.carried_up_to.max(self.load_limit.unwrap_or(0));
+            }
+        }
+        self.reads
+    }
+
+    /// The plugin moves these pieces.
+    pub fn moves(&mut self, kinds: &[Kind]) {
+        kinds.iter().for_each(|&kind| self.catalog[kind].fate.moves = true);
+    }
+
+    /// The plugin puts these pieces or terrains on the board.
+    ///
+    /// # Errors
+    /// If one of them covers several cells.
+    pub fn makes(&mut self, kinds: &[Kind]) -> Result<(), String> {
+        self.single_cells(kinds)?;
+        kinds.iter().for_each(|&kind| self.catalog[kind].fate.made = true);
+        Ok(())
+    }
+
+    /// The plugin takes these pieces or terrains off the board.
+    pub fn removes(&mut self, kinds: &[Kind]) {
+        kinds.iter().for_each(|&kind| self.catalog[kind].fate.removed = true);
+    }
+
+    /// The plugin calls [`Turn::collect`](super::Turn::collect) on these.
+    pub fn collects(&mut self, kinds: &[Kind]) {
+        for &kind in kinds {
+            let info = &mut self.catalog[kind];
+            info.fate.collected = true;
+            info.fate.removed |= info.role == Role::Piece;
+        }
+    }
+
+    /// The plugin asks how many of these are carried, and needs to count this far.
+    pub fn counts_carried(&mut self, kinds: &[Kind], up_to: u32) {
+        for &kind in kinds {
+            let fate = &mut self.catalog[kind].fate;
+            fate.carried_up_to = fate.carried_up_to.max(up_to);
+        }
+    }
+
+    /// The plugin calls [`Turn::load`](super::Turn::load), and needs to count this far.
+    pub fn weighs_load(&mut self, up_to: u32) {
+        self.load_limit = self.load_limit.max(Some(up_to));
+    }
+
+    /// Pieces of these kinds with different names are not interchangeable to this plugin.
+    pub fn tells_apart(&mut self, kinds: &[Kind]) {
+        kinds.iter().for_each(|&kind| self.catalog[kind].fate.told_apart = true);
+    }
+
+    /// A new kind of hidden terrain, for the plugin's own notes on cells.
+    pub fn mark(&mut self) -> Kind {
+        let mut info = KindInfo::new("mark", Role::Mark);
+        (info.fate.made, info.fate.removed) = (true, true);
+        self.catalog.add(info)
+    }
+
+    /// The plugin looks at the board's goal picture.
+    pub fn picture(&mut self) {
+        self.reads.picture = true;
+    }
+
+    /// The plugin looks at the board's targets.
+    pub fn targets(&mut self) {
+        self.reads.targets = true;
+    }
+
+    /// The plugin moves in these directions.
+    ///
+    /// # Errors
+    /// If one has no meaning on this kind of board.
+    pub fn directions(&self, directions: &Directions) -> Result<(), String> {
+        directions.check(self.geometry)
+    }
+
+    /// The plugin works along straight lines in these directions.
+    ///
+    /// # Errors
+    /// If the board is a list of places, or as [`directions`](Self::directions).
+    pub fn lines(&self, directions: &Directions) -> Result<(), String> {
+        if self.geometry == Geometry::Places {
+            return Err("it works along straight lines, and a list of places has none".into());
+        }
+        self.directions(directions)
+    }
+
+    /// The plugin needs pieces to share a cell.
+    ///
+    /// # Errors
+    /// If the board is a grid.
+    pub fn shared_cells(&self) -> Result<(), String> {
+        if self.geometry != Geometry::Places {
+            return Err("it needs pieces to share a cell, which they do only in `board: Places()`".into());
+        }
+        Ok(())
+    }
+
+    /// The plugin works only on pieces of one cell.
+    ///
+    /// # Errors
+    /// If one of these may be larger.
+    pub fn single_cells(&self, kinds: &[Kind]) -> Result<(), String> {
+        match kinds.iter().find(|&&kind| self.is_large(kind)) {
+            Some(&kind) => Err(format!("it works on pieces of one cell, and \"{}\" may be larger", self.name(kind))),
+            None => Ok(()),
+        }
+    }
+
+    /// Checks that a parameter names something.
+    ///
+    /// # Errors
+    /// If the list is empty.
+    pub fn some<T>(&self, parameter: &str, list: &[T]) -> Result<(), String> {
+        if list.is_empty() { Err(format!("`{parameter}` is empty, so the rule would do nothing")) } else { Ok(()) }
+    }
+
+    /// Whether pieces of this kind may cover several cells.
+    pub fn is_large(&self, kind: Kind) -> bool {
+        self.catalog[kind].shape != Shape::Single
+    }
+
+    /// Whether this is a kind of piece.
+    pub fn is_piece(&self, kind: Kind) -> bool {
+        self.catalog[kind].role == Role::Piece
+    }
+
+    /// Whether this is a kind of edge.
+    pub fn is_edge(&self, kind: Kind) -> bool {
+        self.catalog[kind].role == Role::Edge
+    }
+
+    /// A kind's name in the rule file.
+    pub fn name(&self, kind: Kind) -> &str {
+        &self.catalog[kind].name
+    }
+
+    /// The piece or terrain with this name, for parameters that hold names inside other text.
+    ///
+    /// # Errors
+    /// If there is none.
+    pub fn kind(&self, name: &str) -> Result<Kind, String> {
+        self.catalog.find(name).filter(|&kind| !self.is_edge(kind)).ok_or_else(|| {
+            let things = self.catalog.iter().filter(|(_, info)| matches!(info.role, Role::Piece | Role::Terrain));
+            let closest = things.min_by_key(|(_, info)| strsim::damerau_levenshtein(name, &info.name));
+            let hint = closest.map(|(_, info)| format!("; did you mean \"{}\"?", info.name));
+            format!("no piece or terrain is called \"{name}\"{}", hint.unwrap_or_default())
+        })
+    }
+}
