@@ -1,3 +1,6 @@
 //! Optimal solutions to puzzles whose rules are written in a file.
 
+mod diagnostic;
 mod grid;
+
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};

@@ -1,0 +1,13 @@
+//! Source text, places in it, and the errors and warnings that point at them.
+
+mod decode;
+mod error;
+mod render;
+mod source;
+mod words;
+
+pub use error::{Diagnostic, Error, ErrorKind, Severity};
+pub use source::Source;
+pub(crate) use source::Span;
+pub use words::printable;
+pub(crate) use words::{closest, did_you_mean, listed, quoted};
