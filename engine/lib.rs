@@ -2,5 +2,6 @@
 
 mod diagnostic;
 mod grid;
+mod notation;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
