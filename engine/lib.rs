@@ -5,3 +5,9 @@ mod grid;
 mod notation;
 
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
+mod search;
+
+pub use search::{
+    Algorithm, Cost, Limit, MemoryBudget, Outcome, Progress, Puzzle, Report, SearchError, Solution, Solver,
+    Stats, check, solve,
+};

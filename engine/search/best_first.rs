@@ -1,0 +1,202 @@
+//! A* and, without its bound, Dijkstra's algorithm.
+//!
+//! A state that is reached again more cheaply is opened again, so a bound needn't be consistent.
+//! The queue's level never exceeds the optimum, which makes it the lower bound at any stop.
+
+use super::column::Column;
+use super::meter::{Halt, Meter};
+use super::queue::Queue;
+use super::run::Found;
+use super::{Cost, Id, Path, SearchError, Space, States, Store, Successors};
+
+/// Once the tables have outgrown the cache, several states of one priority are expanded together,
+/// so that their probes overlap. Before that, one at a time follows a good bound more closely.
+const BATCH_FROM_STATES: usize = 1 << 17;
+const BATCH_BYTES: usize = 1024;
+
+/// In the column of bounds, this marks a dead end, and every bound is stored plus one.
+const DEAD_END: u64 = 0;
+
+struct BestFirst<'a, S: Space> {
+    space: &'a S,
+    uses_bound: bool,
+    scratch: S::Scratch,
+    store: Store<S::States>,
+    /// For each state: the cheapest known way to it, the state before it on that way, its bound,
+    /// and a bit that says whether it waits to be expanded.
+    costs: Column,
+    parents: Vec<Id>,
+    bounds: Column,
+    open: Vec<u64>,
+    queue: Queue,
+    batch: Successors<S::States>,
+    /// Each expansion in the batch: the state, its cost, and where its successors end.
+    expansions: Vec<(Id, Cost, usize)>,
+    ids: Vec<Id>,
+}
+
+pub(super) fn search<S: Space>(space: &S, meter: &mut Meter, uses_bound: bool) -> Found<S> {
+    let mut search = BestFirst::new(space, meter, uses_bound)?;
+    loop {
+        meter.lower_bound = search.queue.level();
+        if let Some(goal) = search.expand_level(meter)? {
+            return Ok(Some(search.into_path(goal)?));
+        }
+        if !search.queue.advance() {
+            return Ok(None);
+        }
+        if uses_bound {
+            search.queue.prefer_highest(|id| search.costs.get(id as usize));
+        }
+    }
+}
+
+impl<'a, S: Space> BestFirst<'a, S> {
+    fn new(space: &'a S, meter: &mut Meter, uses_bound: bool) -> Result<Self, Halt> {
+        let store = Store::new(space.start(), meter.budget)?.lean();
+        let mut search = Self {
+            space,
+            uses_bound,
+            scratch: space.scratch(),
+            costs: Column::new(),
+            parents: Vec::new(),
+            bounds: Column::new(),
+            open: Vec::new(),
+            queue: Queue::default(),
+            batch: Successors::with_uniform_cost(store.states(), space.uniform_cost()),
+            expansions: Vec::new(),
+            ids: Vec::new(),
+            store,
+        };
+        search.add(0, 0, 0, meter)?;
+        Ok(search)
+    }
+
+    /// Expands all states of the queue's priority, unless one of them is a goal.
+    fn expand_level(&mut self, meter: &mut Meter) -> Result<Option<Id>, Halt> {
+        loop {
+            if let Some(goal) = self.fill_batch(meter)? {
+                return Ok(Some(goal));
+            }
+            if self.expansions.is_empty() {
+                return Ok(None);
+            }
+            self.store_batch(meter)?;
+        }
+    }
+
+    fn fill_batch(&mut self, meter: &mut Meter) -> Result<Option<Id>, Halt> {
+        self.batch.clear();
+        self.expansions.clear();
+        let alone = self.store.len() < BATCH_FROM_STATES && self.uses_bound;
+        while let Some(id) = self.queue.pop() {
+            if !self.close(id) {
+                continue;
+            }
+            let state = self.store.get(id);
+            if self.space.is_goal(state) {
+                return Ok(Some(id));
+            }
+            meter.expansion()?;
+            self.space.expand(&mut self.scratch, state, &mut self.batch)?;
+            self.expansions.push((id, self.costs.get(id as usize), self.batch.len()));
+            if alone || self.batch.states.bytes() + self.expansions.len() >= BATCH_BYTES {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn store_batch(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+        meter.counts.generated += self.batch.len() as u64;
+        meter.memory.cover(self.bytes())?;
+        self.store.intern_all(&mut self.batch.states, &mut self.ids, meter.budget)?;
+        let mut first = 0;
+        for expansion in 0..self.expansions.len() {
+            let (parent, so_far, end) = self.expansions[expansion];
+            for at in first..end {
+                let id = self.ids[at];
+                // Overflow is a fault only on the way to the answer, so it is judged there.
+                let cost = so_far.saturating_add(self.batch.cost(at));
+                if id as usize == self.parents.len() {
+                    self.add(id, parent, cost, meter)?;
+                } else if cost < self.costs.get(id as usize) {
+                    self.costs.lower(id as usize, cost);
+                    self.parents[id as usize] = parent;
+                    self.enqueue(id, cost);
+                }
+            }
+            first = end;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn add(&mut self, id: Id, parent: Id, cost: Cost, meter: &mut Meter) -> Result<(), Halt> {
+        meter.new_state()?;
+        self.costs.push(cost, meter.budget)?;
+        self.parents.push(parent);
+        if id.is_multiple_of(u64::BITS) {
+            self.open.push(0);
+        }
+        if self.uses_bound {
+            meter.tick()?;
+            let bound = self.space.bound(&mut self.scratch, self.store.get(id));
+            self.bounds.push(bound.map_or(DEAD_END, |bound| bound.saturating_add(1)), meter.budget)?;
+        }
+        self.enqueue(id, cost);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn enqueue(&mut self, id: Id, cost: Cost) {
+        let bound = match self.uses_bound.then(|| self.bounds.get(id as usize)) {
+            Some(DEAD_END) => return,
+            Some(stored) => stored - 1,
+            None => 0,
+        };
+        self.open[(id / u64::BITS) as usize] |= 1 << (id % u64::BITS);
+        self.queue.push(cost.saturating_add(bound), id);
+    }
+
+    /// Tells whether the state was open. If not, its queue entry was overtaken by a cheaper one.
+    #[inline(always)]
+    fn close(&mut self, id: Id) -> bool {
+        let (word, bit) = (&mut self.open[(id / u64::BITS) as usize], 1 << (id % u64::BITS));
+        let was_open = *word & bit != 0;
+        *word &= !bit;
+        was_open
+    }
+
+    #[inline]
+    fn bytes(&self) -> usize {
+        let lists = size_of_val(self.parents.as_slice()) + size_of_val(self.open.as_slice());
+        lists + self.costs.bytes() + self.bounds.bytes() + self.queue.bytes() + self.batch.bytes()
+    }
+
+    /// The path to `goal`, with the cheapest move from each state to the next.
+    ///
+    /// Its costs are found by expanding again. The differences between the stored ones would be
+    /// wrong where an overestimating bound let a state get cheaper after its child was stored.
+    fn into_path(mut self, goal: Id) -> Result<Path<S::States>, SearchError> {
+        if self.costs.get(goal as usize) == Cost::MAX {
+            return Err(SearchError::CostOverflow);
+        }
+        let before = |&id: &Id| (id != 0).then(|| self.parents[id as usize]);
+        let mut ids: Vec<Id> = std::iter::successors(Some(goal), before).collect();
+        ids.reverse();
+        let costs =
+            ids.windows(2).map(|pair| self.cheapest_move(pair[0], pair[1])).collect::<Result<_, _>>()?;
+        Ok(Path { states: self.store.into_path(ids.into_iter().map(|id| id as usize)), costs })
+    }
+
+    fn cheapest_move(&mut self, from: Id, to: Id) -> Result<Cost, SearchError> {
+        if let Some(cost) = self.space.uniform_cost() {
+            return Ok(cost);
+        }
+        self.batch.clear();
+        self.space.expand(&mut self.scratch, self.store.get(from), &mut self.batch)?;
+        let moves = (0..self.batch.len()).filter(|&at| self.batch.state(at) == self.store.get(to));
+        moves.map(|at| self.batch.cost(at)).min().ok_or_else(SearchError::unsteady_moves)
+    }
+}

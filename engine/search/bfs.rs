@@ -1,0 +1,209 @@
+//! Breadth-first search.
+//!
+//! States are numbered in the order found, so the store is also the queue, and a layer is a range
+//! of ids. No state records its parent: the number of new children of each is enough to find it.
+
+use super::column::Column;
+use super::meter::{Halt, Meter};
+use super::run::Found;
+use super::store::Hashes;
+use super::{Cost, Id, Limit, Path, SearchError, Space, States, Store, Successors};
+
+/// States are expanded in batches of about this many bytes of successors, whose probes overlap.
+pub(super) const BATCH_BYTES: usize = 4096;
+
+pub(super) struct Bfs<'a, S: Space> {
+    pub(super) space: &'a S,
+    pub(super) store: Store<S::States>,
+    /// For each expanded state, how many states it was the first to reach.
+    pub(super) children: Column,
+    /// The next state to expand.
+    pub(super) next: usize,
+    /// The cost of every move so far.
+    step: Option<Cost>,
+    scratch: S::Scratch,
+    batch: Successors<S::States>,
+    /// Where in the batch each expansion's successors end.
+    ends: Vec<usize>,
+    /// How many states were stored before each successor of the batch, and after the last.
+    stored_before: Vec<Id>,
+}
+
+/// Searches layer by layer. `expand_layer` does the work of [`Bfs::expand_up_to`].
+pub(super) fn search<'a, S: Space>(
+    space: &'a S,
+    meter: &mut Meter,
+    mut expand_layer: impl FnMut(&mut Bfs<'a, S>, usize, &mut Meter) -> Result<bool, Halt>,
+) -> Found<S> {
+    if !S::OPAQUE && space.uniform_cost().is_none() {
+        return Err(SearchError::CostsDiffer.into());
+    }
+    let mut bfs = Bfs::new(space, meter)?;
+    if space.is_goal(bfs.store.get(0)) {
+        return Ok(Some(bfs.into_path()));
+    }
+    let mut depth: Cost = 0;
+    while bfs.next < bfs.store.len() {
+        // The moves out of this layer count towards the bound only if their cost is known.
+        meter.lower_bound = bfs.step.unwrap_or(0).saturating_mul(depth + Cost::from(!S::OPAQUE));
+        depth += 1;
+        let layer_end = bfs.store.len();
+        if expand_layer(&mut bfs, layer_end, meter)? {
+            bfs.check_remaining_costs(layer_end, meter)?;
+            if bfs.step.unwrap_or(0).saturating_mul(depth) == Cost::MAX {
+                return Err(SearchError::CostOverflow.into());
+            }
+            return Ok(Some(bfs.into_path()));
+        }
+    }
+    Ok(None)
+}
+
+impl<'a, S: Space> Bfs<'a, S> {
+    fn new(space: &'a S, meter: &mut Meter) -> Result<Self, Halt> {
+        meter.new_state()?;
+        let store = Store::new(space.start(), meter.budget)?;
+        Ok(Self {
+            space,
+            children: Column::new(),
+            next: 0,
+            step: space.uniform_cost(),
+            scratch: space.scratch(),
+            batch: Successors::with_uniform_cost(store.states(), space.uniform_cost()),
+            ends: Vec::new(),
+            stored_before: Vec::new(),
+            store,
+        })
+    }
+
+    /// Expands the states below the id `end`, or until it stores a goal, which it then tells.
+    ///
+    /// Whatever ends the search is met, and counted, as if states were expanded one at a time.
+    pub(super) fn expand_up_to(&mut self, end: usize, meter: &mut Meter) -> Result<bool, Halt> {
+        while self.next < end {
+            let filled = self.fill_batch(end, meter);
+            if self.store_batch(meter)? {
+                return Ok(true);
+            }
+            filled?;
+        }
+        Ok(false)
+    }
+
+    fn fill_batch(&mut self, end: usize, meter: &mut Meter) -> Result<(), Halt> {
+        self.batch.clear();
+        self.ends.clear();
+        let enough = BATCH_BYTES / self.store.states().state_bytes().max(size_of::<u64>());
+        for id in self.next..end.min(self.next + BATCH_BYTES) {
+            self.expand(id, meter)?;
+            self.ends.push(self.batch.len());
+            if self.batch.len() >= enough {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, id: usize, meter: &mut Meter) -> Result<(), Halt> {
+        meter.expansion()?;
+        let first = self.batch.len();
+        self.space.expand(&mut self.scratch, self.store.get(id as Id), &mut self.batch)?;
+        if S::OPAQUE {
+            for cost in (first..self.batch.len()).map(|at| self.batch.cost(at)) {
+                if *self.step.get_or_insert(cost) != cost {
+                    return Err(SearchError::CostsDiffer.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores the batch's new states, up to the first goal if there is one.
+    fn store_batch(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+        let len = self.ends.last().copied().unwrap_or(0);
+        meter.memory.cover(self.children.bytes() + self.batch.bytes())?;
+        self.store.make_room(len, meter.budget)?;
+        let last = self.probe_batch(len, meter.max_states);
+        if let Some((at, _)) = last {
+            let used = self.ends.partition_point(|&end| end <= at) + 1;
+            meter.counts.expanded = (self.next + used) as u64;
+            self.ends.truncate(used);
+            self.ends[used - 1] = at + 1;
+        }
+        let mut first = 0;
+        for &end in &self.ends {
+            self.children.push((self.stored_before[end] - self.stored_before[first]).into(), meter.budget)?;
+            first = end;
+        }
+        self.next += self.ends.len();
+        meter.counts.generated += first as u64;
+        meter.counts.stored = self.store.len() as u64;
+        match last {
+            None => Ok(false),
+            Some((_, Last::Goal)) => Ok(true),
+            Some((_, Last::OverLimit)) => Err(Limit::States.into()),
+        }
+    }
+
+    /// The inner loop. If it ends early, it gives the place of the successor that was the last.
+    fn probe_batch(&mut self, len: usize, max_states: u64) -> Option<(usize, Last)> {
+        let (index, states) = self.store.split();
+        let batch = &mut self.batch.states;
+        self.stored_before.resize(self.stored_before.len().max(len + 1), 0);
+        self.stored_before[0] = states.len() as Id;
+        let mut hashes = Hashes::new(index, batch);
+        for (at, stored) in self.stored_before[1..=len].iter_mut().enumerate() {
+            let hash = hashes.take(index, batch, at);
+            let state = batch.get(at);
+            *stored = states.len() as Id;
+            let Err(slot) = index.find(hash, |id| states.get(id as usize) == state) else { continue };
+            if u64::from(*stored) >= max_states {
+                return Some((at, Last::OverLimit));
+            }
+            let is_goal = self.space.is_goal(state);
+            index.set(slot, hash, *stored);
+            states.take_from(batch, at);
+            *stored += 1;
+            if is_goal {
+                return Some((at, Last::Goal));
+            }
+        }
+        None
+    }
+
+    /// Where costs are only learnt by expanding, the rest of the last layer could still hide a
+    /// cheaper move.
+    fn check_remaining_costs(&mut self, layer_end: usize, meter: &mut Meter) -> Result<(), Halt> {
+        if S::OPAQUE {
+            for id in self.next..layer_end {
+                self.batch.clear();
+                self.expand(id, meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The path to the state that was stored last.
+    fn into_path(self) -> Path<S::States> {
+        let mut id = self.store.len() - 1;
+        let mut ids = vec![id];
+        let mut first_child = self.store.len();
+        for parent in (0..self.next).rev() {
+            first_child -= self.children.get(parent) as usize;
+            if first_child <= id {
+                id = parent;
+                ids.push(id);
+            }
+        }
+        let costs = vec![self.step.unwrap_or(0); ids.len() - 1];
+        Path { states: self.store.into_path(ids.into_iter().rev()), costs }
+    }
+}
+
+/// Why a successor ended the search.
+#[derive(Clone, Copy)]
+enum Last {
+    Goal,
+    OverLimit,
+}

@@ -1,0 +1,286 @@
+//! The limits on the work for one puzzle, from compiling it to its last search.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize};
+use std::time::{Duration, Instant};
+
+use super::{Algorithm, Cost, Limit, MemoryBudget, Progress, Solver, Stats};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
+
+/// A running clock and the counts so far, under a [`Solver`]'s limits. Threads may share it.
+pub(crate) struct Budget {
+    solver: Solver,
+    started: Instant,
+    pace: Pace,
+    account: Arc<Account>,
+    expanded: AtomicU64,
+    stored: AtomicU64,
+    lower_bound: AtomicU64,
+    /// How many progress intervals had passed at the last report.
+    reported: AtomicU64,
+}
+
+impl Budget {
+    /// Starts the clock.
+    pub(crate) fn start(solver: &Solver) -> Self {
+        let account =
+            Account { shared: solver.memory.clone(), held: AtomicUsize::new(0), peak: AtomicUsize::new(0) };
+        Self {
+            solver: solver.clone(),
+            started: Instant::now(),
+            pace: Pace::new(Pace::LONGEST_STRIDE),
+            account: Arc::new(account),
+            expanded: AtomicU64::new(0),
+            stored: AtomicU64::new(0),
+            lower_bound: AtomicU64::new(0),
+            reported: AtomicU64::new(0),
+        }
+    }
+
+    /// A [`check`](Self::check) that is cheap enough for an inner loop, as it mostly does nothing.
+    #[inline]
+    pub(crate) fn tick(&self) -> Result<(), Limit> {
+        self.tick_at(&self.pace)
+    }
+
+    /// A `tick` for a thread that keeps its own pace.
+    #[inline]
+    pub(super) fn tick_at(&self, pace: &Pace) -> Result<(), Limit> {
+        if pace.is_due() { self.check_at(pace) } else { Ok(()) }
+    }
+
+    /// Fails if the time is up or the work was cancelled, and reports progress when that is due.
+    pub(crate) fn check(&self) -> Result<(), Limit> {
+        self.check_after(self.started.elapsed())
+    }
+
+    #[cold]
+    pub(super) fn check_at(&self, pace: &Pace) -> Result<(), Limit> {
+        let elapsed = self.started.elapsed();
+        self.check_after(elapsed)?;
+        pace.restart(elapsed);
+        Ok(())
+    }
+
+    fn check_after(&self, elapsed: Duration) -> Result<(), Limit> {
+        if self.solver.cancel.as_ref().is_some_and(|flag| flag.load(Relaxed)) {
+            return Err(Limit::Interrupted);
+        }
+        if self.solver.timeout.is_some_and(|timeout| elapsed >= timeout) {
+            return Err(Limit::Time);
+        }
+        self.report_progress(elapsed);
+        Ok(())
+    }
+
+    fn report_progress(&self, elapsed: Duration) {
+        let Some(callback) = &self.solver.progress else { return };
+        let intervals = elapsed.as_millis() as u64 / PROGRESS_INTERVAL.as_millis() as u64;
+        if self.reported.load(Relaxed) < intervals && self.reported.fetch_max(intervals, Relaxed) < intervals
+        {
+            callback(&Progress {
+                lower_bound: self.lower_bound.load(Relaxed),
+                expanded: self.expanded(),
+                stored: self.stored(),
+                bytes: self.account.held.load(Relaxed),
+                elapsed,
+            });
+        }
+    }
+
+    /// Sets `bytes` aside until the reservation is dropped. Call it before allocating them.
+    pub(crate) fn reserve(&self, bytes: usize) -> Result<Reservation, Limit> {
+        let mut reservation = self.empty_reservation();
+        reservation.resize(bytes)?;
+        Ok(reservation)
+    }
+
+    pub(super) fn empty_reservation(&self) -> Reservation {
+        Reservation { account: Arc::clone(&self.account), bytes: 0 }
+    }
+
+    /// The bytes that nobody has reserved yet.
+    pub(crate) fn memory_left(&self) -> usize {
+        self.solver.memory.limit().saturating_sub(self.solver.memory.used())
+    }
+
+    /// How many threads one piece of work may use.
+    pub(crate) fn threads(&self) -> usize {
+        match self.solver.threads {
+            0 => rayon::current_num_threads(),
+            threads => threads,
+        }
+    }
+
+    /// Adds to the counts. Searches do so themselves.
+    pub(crate) fn count(&self, expanded: u64, stored: u64) {
+        self.expanded.fetch_add(expanded, Relaxed);
+        self.stored.fetch_add(stored, Relaxed);
+    }
+
+    /// Sets the depth that progress reports show.
+    pub(crate) fn show_lower_bound(&self, lower_bound: Cost) {
+        self.lower_bound.store(lower_bound, Relaxed);
+    }
+
+    pub(crate) fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+
+    pub(crate) fn stored(&self) -> u64 {
+        self.stored.load(Relaxed)
+    }
+
+    /// How many more states may be stored.
+    pub(crate) fn states_left(&self) -> u64 {
+        self.solver.max_states.map_or(u64::MAX, |most| most.saturating_sub(self.stored()))
+    }
+
+    /// All the work so far, with no shortcuts listed.
+    pub(crate) fn stats(&self, algorithm: Algorithm) -> Stats {
+        Stats {
+            algorithm,
+            expanded: self.expanded(),
+            stored: self.stored(),
+            peak_bytes: self.account.peak.load(Relaxed),
+            elapsed: self.started.elapsed(),
+            shortcuts: Vec::new(),
+        }
+    }
+}
+
+/// Decides which ticks read the clock: few while they come fast, and all while they come slowly.
+///
+/// It only loads and stores, which costs no more than plain fields; a lost update is harmless.
+pub(super) struct Pace {
+    countdown: AtomicU32,
+    stride: AtomicU32,
+    longest_stride: u32,
+    last_micros: AtomicU64,
+}
+
+impl Pace {
+    pub(super) const LONGEST_STRIDE: u32 = 128;
+    const SLOW_MICROS: u64 = 2000;
+
+    pub(super) fn new(longest_stride: u32) -> Self {
+        Self {
+            countdown: AtomicU32::new(0),
+            stride: AtomicU32::new(1),
+            longest_stride,
+            last_micros: AtomicU64::new(0),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_due(&self) -> bool {
+        let Some(left) = self.countdown.load(Relaxed).checked_sub(1) else { return true };
+        self.countdown.store(left, Relaxed);
+        false
+    }
+
+    fn restart(&self, elapsed: Duration) {
+        let now = elapsed.as_micros() as u64;
+        let slow = now.saturating_sub(self.last_micros.load(Relaxed)) > Self::SLOW_MICROS;
+        let stride = if slow { 1 } else { (self.stride.load(Relaxed) * 2).min(self.longest_stride) };
+        self.last_micros.store(now, Relaxed);
+        self.stride.store(stride, Relaxed);
+        self.countdown.store(stride - 1, Relaxed);
+    }
+}
+
+/// One puzzle's part of the shared memory.
+#[derive(Debug)]
+struct Account {
+    shared: MemoryBudget,
+    held: AtomicUsize,
+    peak: AtomicUsize,
+}
+
+/// Bytes set aside from the memory budget until this is dropped. Keep it beside its table.
+#[derive(Debug)]
+#[must_use]
+pub(crate) struct Reservation {
+    account: Arc<Account>,
+    bytes: usize,
+}
+
+impl Reservation {
+    /// Changes the size to `bytes`, or fails and leaves it as it was.
+    pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
+        match bytes.checked_sub(self.bytes) {
+            Some(more) => {
+                self.account.shared.take(more)?;
+                self.account.peak.fetch_max(self.account.held.fetch_add(more, Relaxed) + more, Relaxed);
+                self.bytes = bytes;
+            }
+            None => self.release(self.bytes - bytes),
+        }
+        Ok(())
+    }
+
+    /// Grows to at least `bytes`, in steps, so that most calls only compare.
+    #[inline]
+    pub(crate) fn cover(&mut self, bytes: usize) -> Result<(), Limit> {
+        if bytes <= self.bytes { Ok(()) } else { self.resize(bytes.saturating_add(bytes / 128 + 4096)) }
+    }
+
+    fn release(&mut self, bytes: usize) {
+        self.account.shared.give_back(bytes);
+        self.account.held.fetch_sub(bytes, Relaxed);
+        self.bytes -= bytes;
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.release(self.bytes);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reservations_share_one_budget_and_return_to_it() {
+        let memory = MemoryBudget::new(1000);
+        let solver = Solver::new().memory(memory.clone());
+        let (first, second) = (Budget::start(&solver), Budget::start(&solver));
+        let mut held = first.reserve(700).unwrap();
+        assert_eq!(second.reserve(301).err(), Some(Limit::Memory));
+        assert_eq!(held.resize(usize::MAX), Err(Limit::Memory));
+        held.resize(100).unwrap();
+        assert_eq!(second.memory_left(), 900);
+        drop(held);
+        assert_eq!((memory.used(), first.stats(Algorithm::Bfs).peak_bytes), (0, 700));
+    }
+
+    #[test]
+    fn the_pace_lengthens_while_fast_and_drops_when_slow() {
+        let pace = Pace::new(8);
+        let stride_after = |millis| {
+            pace.restart(Duration::from_millis(millis));
+            (1..).find(|_| pace.is_due()).unwrap()
+        };
+        assert_eq!([0, 0, 1, 1, 50, 100, 100].map(stride_after), [2, 4, 8, 8, 1, 1, 2]);
+    }
+
+    #[test]
+    fn progress_comes_once_an_interval() {
+        let (sender, reports) = std::sync::mpsc::channel();
+        let budget =
+            Budget::start(&Solver::new().on_progress(move |progress| sender.send(*progress).unwrap()));
+        budget.show_lower_bound(9);
+        let _held = budget.reserve(64).unwrap();
+        for millis in [10, 110, 150, 230] {
+            budget.count(1, 2);
+            budget.check_after(Duration::from_millis(millis)).unwrap();
+        }
+        let seen: Vec<_> =
+            reports.try_iter().map(|p| (p.lower_bound, p.expanded, p.stored, p.bytes)).collect();
+        assert_eq!(seen, [(9, 2, 4, 64), (9, 4, 8, 64)]);
+    }
+}

@@ -1,0 +1,189 @@
+//! IDA*: depth-first searches under a rising threshold on cost plus bound.
+//!
+//! Moves are tried in their own order, so the answer is the first optimal path in that order,
+//! whatever the bound. Where many paths lead to the same state a plain IDA* takes exponential
+//! time, so states are remembered in a table for as long as that pays and memory is plentiful.
+
+use super::meter::{Halt, Meter};
+use super::run::Found;
+use super::space::StateOf;
+use super::transpositions::{Table, Visit};
+use super::{Cost, Id, Limit, Path, SearchError, Space, States, Store, Successors};
+
+/// Up to this depth a state outside the table is compared with few of its ancestors. Beyond, it is
+/// compared with all, so that on a finite graph every path ends.
+pub(super) const SHALLOW: usize = 128;
+
+/// A state on the current path, with its successors.
+struct Frame<L> {
+    /// Its id in the table. Without one, it is the successor that the frame above tried last.
+    id: Option<Id>,
+    cost: Cost,
+    successors: Successors<L>,
+    tried: usize,
+}
+
+struct Ida<'a, S: Space> {
+    space: &'a S,
+    scratch: S::Scratch,
+    table: Table<S::States>,
+    /// The path, followed by spare frames that keep their memory.
+    frames: Vec<Frame<S::States>>,
+    frame_bytes: usize,
+    threshold: Cost,
+    /// The least cost plus bound that was over the threshold.
+    next_threshold: Option<Cost>,
+}
+
+pub(super) fn search<S: Space>(space: &S, meter: &mut Meter) -> Found<S> {
+    let table = Table::new(space.start(), meter)?;
+    let mut scratch = space.scratch();
+    let next_threshold = space.bound(&mut scratch, table.store.get(0));
+    let mut ida =
+        Ida { space, scratch, table, frames: Vec::new(), frame_bytes: 0, threshold: 0, next_threshold };
+    while let Some(threshold) = ida.next_threshold.take() {
+        ida.threshold = threshold;
+        meter.lower_bound = threshold;
+        ida.table.begin_round();
+        if let Some(depth) = ida.explore(meter)? {
+            return Ok(Some(ida.into_path(depth)?));
+        }
+    }
+    Ok(None)
+}
+
+impl<S: Space> Ida<'_, S> {
+    /// One depth-first search. If it reaches a goal, it gives the depth of that frame.
+    fn explore(&mut self, meter: &mut Meter) -> Result<Option<usize>, Halt> {
+        let (mut depth, mut id, mut cost) = (0, Some(0), 0);
+        loop {
+            if self.enter(depth, id, cost, meter)? {
+                return Ok(Some(depth));
+            }
+            (id, cost) = loop {
+                match self.next_child(depth, meter)? {
+                    Some(child) => break child,
+                    None if depth == 0 => return Ok(None),
+                    None => depth -= 1,
+                }
+            };
+            depth += 1;
+        }
+    }
+
+    /// Sets up the frame at `depth`, and expands its state unless that is a goal, which it tells.
+    #[inline(always)]
+    fn enter(&mut self, depth: usize, id: Option<Id>, cost: Cost, meter: &mut Meter) -> Result<bool, Halt> {
+        let is_new_frame = depth == self.frames.len();
+        if is_new_frame {
+            let successors =
+                Successors::with_uniform_cost(self.table.store.states(), self.space.uniform_cost());
+            self.frames.push(Frame { id, cost, successors, tried: 0 });
+        }
+        let (above, below) = self.frames.split_at_mut(depth);
+        let frame = &mut below[0];
+        (frame.id, frame.cost, frame.tried) = (id, cost, 0);
+        let state = state_below(above, id, &self.table.store);
+        if self.space.is_goal(state) {
+            return Ok(true);
+        }
+        if meter.counts.expanded >= meter.max_states {
+            return Err(Limit::States.into());
+        }
+        meter.expansion()?;
+        frame.successors.clear();
+        self.space.expand(&mut self.scratch, state, &mut frame.successors)?;
+        meter.counts.generated += frame.successors.len() as u64;
+        if is_new_frame {
+            // Its list doubles as it grows, and other states will have more successors.
+            self.frame_bytes += size_of_val(frame) + 2 * frame.successors.bytes();
+            meter.memory.cover(self.frame_bytes)?;
+        }
+        Ok(false)
+    }
+
+    /// The next successor of the frame at `depth` that is worth entering: its id and its cost.
+    #[inline(always)]
+    fn next_child(&mut self, depth: usize, meter: &mut Meter) -> Result<Option<(Option<Id>, Cost)>, Halt> {
+        while let Some((at, cost)) = self.next_within_threshold(depth, meter)? {
+            match self.table.visit(&mut self.frames[depth].successors.states, at, cost, depth, meter)? {
+                Visit::Repeat => {}
+                Visit::Recorded(id) => return Ok(Some((Some(id), cost))),
+                Visit::Unknown if self.closes_cycle(depth, at, cost) => {}
+                Visit::Unknown => return Ok(Some((None, cost))),
+            }
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn next_within_threshold(
+        &mut self,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<(usize, Cost)>, Halt> {
+        let (above, below) = self.frames.split_at_mut(depth);
+        let frame = &mut below[0];
+        let parent =
+            above.split_last().map(|(parent, above)| state_below(above, parent.id, &self.table.store));
+        for at in frame.tried..frame.successors.len() {
+            let state = frame.successors.state(at);
+            if parent == Some(state) {
+                continue;
+            }
+            meter.tick()?;
+            let Some(bound) = self.space.bound(&mut self.scratch, state) else { continue };
+            let cost = frame.cost.saturating_add(frame.successors.cost(at));
+            let estimate = cost.saturating_add(bound);
+            if estimate <= self.threshold {
+                frame.tried = at + 1;
+                return Ok(Some((at, cost)));
+            }
+            self.next_threshold = Some(self.next_threshold.map_or(estimate, |least| least.min(estimate)));
+        }
+        Ok(None)
+    }
+
+    /// Whether a successor is already on the path. While the path is shallow only free moves are
+    /// followed back, as the threshold cuts off every other cycle.
+    #[inline(always)]
+    fn closes_cycle(&self, depth: usize, at: usize, cost: Cost) -> bool {
+        let ancestors =
+            (0..=depth).rev().take_while(|&above| depth > SHALLOW || self.frames[above].cost == cost);
+        ancestors.map(|above| self.state(above)).any(|state| state == self.frames[depth].successors.state(at))
+    }
+
+    fn state(&self, depth: usize) -> &StateOf<S> {
+        state_below(&self.frames[..depth], self.frames[depth].id, &self.table.store)
+    }
+
+    fn into_path(mut self, goal_depth: usize) -> Result<Path<S::States>, SearchError> {
+        if self.frames[goal_depth].cost == Cost::MAX {
+            return Err(SearchError::CostOverflow);
+        }
+        let mut table = self.table.store.into_states();
+        let mut states = table.empty_like();
+        for depth in 0..=goal_depth {
+            if let Some(id) = self.frames[depth].id {
+                states.take_from(&mut table, id as usize);
+            } else {
+                let above = &mut self.frames[depth - 1];
+                states.take_from(&mut above.successors.states, above.tried - 1);
+            }
+        }
+        let costs = self.frames[..=goal_depth].windows(2).map(|pair| pair[1].cost - pair[0].cost).collect();
+        Ok(Path { states, costs })
+    }
+}
+
+/// The state of the frame that follows the frames `above`.
+#[inline(always)]
+fn state_below<'a, L: States>(above: &'a [Frame<L>], id: Option<Id>, table: &'a Store<L>) -> &'a L::State {
+    match id {
+        Some(id) => table.get(id),
+        None => {
+            let parent = &above[above.len() - 1];
+            parent.successors.state(parent.tried - 1)
+        }
+    }
+}

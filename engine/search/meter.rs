@@ -1,0 +1,94 @@
+//! The limits and counts of one search.
+
+use super::budget::Pace;
+use super::{Budget, Cost, Counts, Limit, Reservation, SearchError, Space};
+
+/// Why an algorithm returned early.
+pub(super) enum Halt {
+    Limit(Limit),
+    AllowanceUsed,
+    Error(SearchError),
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl From<SearchError> for Halt {
+    fn from(error: SearchError) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// An algorithm keeps the counts and the lower bound up to date here, so they survive a [`Halt`].
+pub(super) struct Meter<'a> {
+    pub(super) budget: &'a Budget,
+    pub(super) counts: Counts,
+    pub(super) lower_bound: Cost,
+    /// The most states that this search may store.
+    pub(super) max_states: u64,
+    /// The most expansions that it may make.
+    pub(super) allowance: u64,
+    /// Covers what it holds besides its `Store`.
+    pub(super) memory: Reservation,
+    pace: Pace,
+    published: Counts,
+}
+
+impl<'a> Meter<'a> {
+    pub(super) fn new<S: Space>(budget: &'a Budget, allowance: Option<u64>) -> Self {
+        Self {
+            budget,
+            counts: Counts::default(),
+            lower_bound: 0,
+            max_states: budget.states_left(),
+            allowance: allowance.unwrap_or(u64::MAX),
+            memory: budget.empty_reservation(),
+            pace: Pace::new(if S::OPAQUE { 1 } else { Pace::LONGEST_STRIDE }),
+            published: Counts::default(),
+        }
+    }
+
+    /// Asks leave for one expansion, and counts it.
+    #[inline(always)]
+    pub(super) fn expansion(&mut self) -> Result<(), Halt> {
+        if self.counts.expanded >= self.allowance {
+            return Err(Halt::AllowanceUsed);
+        }
+        self.tick()?;
+        self.counts.expanded += 1;
+        Ok(())
+    }
+
+    /// Asks leave to store one more state, and counts it.
+    #[inline(always)]
+    pub(super) fn new_state(&mut self) -> Result<(), Limit> {
+        if self.counts.stored >= self.max_states {
+            return Err(Limit::States);
+        }
+        self.counts.stored += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn tick(&mut self) -> Result<(), Limit> {
+        if self.pace.is_due() { self.check() } else { Ok(()) }
+    }
+
+    #[cold]
+    pub(super) fn check(&mut self) -> Result<(), Limit> {
+        self.publish();
+        self.budget.check_at(&self.pace)
+    }
+
+    /// Passes the work done since the last call on to the budget.
+    pub(super) fn publish(&mut self) {
+        // Breadth-first search may take back expansions that it made ahead; the sum wraps to suit.
+        let expanded = self.counts.expanded.wrapping_sub(self.published.expanded);
+        self.budget.count(expanded, self.counts.stored - self.published.stored);
+        self.budget.show_lower_bound(self.lower_bound);
+        self.published = self.counts;
+    }
+}

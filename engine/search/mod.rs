@@ -1,0 +1,41 @@
+//! Optimal search, for any puzzle.
+//!
+//! Each algorithm is written once, against [`Space`]. A user's [`Puzzle`] reaches it through an
+//! adapter, and packed keys implement it directly. Nothing here knows of grids or files.
+
+mod best_first;
+mod bfs;
+mod budget;
+mod column;
+mod ida;
+mod index;
+mod machine;
+mod memory;
+mod meter;
+mod outcome;
+mod parallel;
+mod puzzle;
+mod queue;
+mod run;
+mod slots;
+mod solver;
+mod space;
+mod states;
+mod store;
+#[cfg(test)]
+mod tests;
+mod transpositions;
+
+pub use memory::MemoryBudget;
+pub use outcome::{Limit, Outcome, Progress, Report, SearchError, Solution, Stats};
+pub use puzzle::{Puzzle, check, solve};
+pub use solver::{Algorithm, Solver};
+
+pub(crate) use budget::{Budget, Reservation};
+pub(crate) use run::{Counts, End, Path, Run, search, search_in_parallel};
+pub(crate) use space::{Space, Successors};
+pub(crate) use states::{Key, Keys, States, WideKeys};
+pub(crate) use store::{Id, Store};
+
+/// The price of a move or of a sequence of moves.
+pub type Cost = u64;

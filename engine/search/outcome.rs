@@ -1,0 +1,160 @@
+//! What a search reports.
+
+use std::fmt;
+use std::time::Duration;
+
+use super::{Algorithm, Cost, Puzzle};
+
+/// How a search ended, and the work it took.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Report<S> {
+    /// How the search ended.
+    pub outcome: Outcome<S>,
+    /// The work it took.
+    pub stats: Stats,
+}
+
+/// The three ways in which a search can end.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome<S> {
+    /// An optimal solution.
+    Solved(S),
+    /// Proved: no sequence of moves reaches a goal.
+    Unsolvable,
+    /// The search gave up, so the answer is unknown.
+    Stopped {
+        /// What stopped it.
+        limit: Limit,
+        /// No solution costs less than this.
+        lower_bound: Cost,
+    },
+}
+
+impl<S> Outcome<S> {
+    /// The solution, if one was found.
+    pub fn solution(self) -> Option<S> {
+        match self {
+            Self::Solved(solution) => Some(solution),
+            Self::Unsolvable | Self::Stopped { .. } => None,
+        }
+    }
+
+    /// Converts the solution, and leaves the other outcomes as they are.
+    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
+        match self {
+            Self::Solved(solution) => Outcome::Solved(convert(solution)),
+            Self::Unsolvable => Outcome::Unsolvable,
+            Self::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
+        }
+    }
+}
+
+/// A cheapest way from the start of a [`Puzzle`] to a goal.
+#[non_exhaustive]
+pub struct Solution<P: Puzzle> {
+    /// The moves, in order.
+    pub moves: Vec<P::Move>,
+    /// The sum of their costs.
+    pub cost: Cost,
+    /// The state they lead to.
+    pub goal: P,
+}
+
+// A derive would not ask for `P::Move: Debug`.
+impl<P: Puzzle<Move: fmt::Debug> + fmt::Debug> fmt::Debug for Solution<P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("moves", &self.moves)
+            .field("cost", &self.cost)
+            .field("goal", &self.goal)
+            .finish()
+    }
+}
+
+/// A reason to stop before the answer is known.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, thiserror::Error)]
+#[non_exhaustive]
+pub enum Limit {
+    /// [`Solver::max_states`](super::Solver::max_states) was reached.
+    #[error("the state limit was reached")]
+    States,
+    /// [`Solver::timeout`](super::Solver::timeout) ran out.
+    #[error("the time limit was reached")]
+    Time,
+    /// The [`MemoryBudget`](super::MemoryBudget) is used up, or the system refused more.
+    #[error("the memory limit was reached")]
+    Memory,
+    /// The flag given to [`Solver::cancel_flag`](super::Solver::cancel_flag) was set.
+    #[error("the search was interrupted")]
+    Interrupted,
+}
+
+impl Limit {
+    /// One lower-case word: `states`, `time`, `memory` or `interrupted`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::States => "states",
+            Self::Time => "time",
+            Self::Memory => "memory",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+/// The work that a search took.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The algorithm that ran.
+    pub algorithm: Algorithm,
+    /// How many times a state's moves were generated.
+    pub expanded: u64,
+    /// How many states were kept.
+    pub stored: u64,
+    /// The most memory that its tables held at once.
+    pub peak_bytes: usize,
+    /// The time from start to end.
+    pub elapsed: Duration,
+    /// The bounds, prunings and invariants that were used, in words.
+    pub shortcuts: Vec<String>,
+}
+
+/// A running search, as [`Solver::on_progress`](super::Solver::on_progress) sees it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The depth reached: no solution costs less.
+    pub lower_bound: Cost,
+    /// How many times a state's moves were generated.
+    pub expanded: u64,
+    /// How many states were kept.
+    pub stored: u64,
+    /// The memory that its tables hold now.
+    pub bytes: usize,
+    /// The time since the start.
+    pub elapsed: Duration,
+}
+
+/// Why a search could give no answer that is sure to be right.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SearchError {
+    /// Breadth-first search was asked for where it could miss the optimum.
+    #[error(
+        "bfs is optimal only if all moves cost the same, and here costs differ; use auto, dijkstra or astar"
+    )]
+    CostsDiffer,
+    /// The cheapest solution costs [`Cost::MAX`] or more.
+    #[error("cost overflow: the cheapest solution costs {} or more", Cost::MAX)]
+    CostOverflow,
+    /// The rules themselves are at fault, as with a reaction that never settles.
+    #[error("{0}")]
+    Rules(String),
+}
+
+impl SearchError {
+    pub(super) fn unsteady_moves() -> Self {
+        Self::Rules("equal states gave different moves or costs".to_owned())
+    }
+}

@@ -1,0 +1,99 @@
+//! Runs one algorithm on one space.
+
+use super::meter::{Halt, Meter};
+use super::{Algorithm, Budget, Cost, Limit, SearchError, Space, best_first, bfs, ida, parallel};
+
+/// The result of one search.
+pub(crate) struct Run<L> {
+    pub(crate) end: End<L>,
+    /// This search's work alone. The budget has the sum over all searches.
+    pub(crate) counts: Counts,
+    /// Never `Auto`.
+    pub(crate) algorithm: Algorithm,
+}
+
+pub(crate) enum End<L> {
+    Solved(Path<L>),
+    Unsolvable,
+    Stopped { limit: Limit, lower_bound: Cost },
+    AllowanceUsed { lower_bound: Cost },
+}
+
+/// The states from the start to a goal, and the cost of each move between them.
+pub(crate) struct Path<L> {
+    pub(crate) states: L,
+    pub(crate) costs: Vec<Cost>,
+}
+
+impl<L> Path<L> {
+    /// The search has made sure that this doesn't overflow.
+    pub(crate) fn cost(&self) -> Cost {
+        self.costs.iter().sum()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Counts {
+    pub(crate) expanded: u64,
+    /// Successors, duplicates included.
+    pub(crate) generated: u64,
+    pub(crate) stored: u64,
+}
+
+/// What an algorithm returns: `None` proves that there is no path.
+pub(super) type Found<S> = Result<Option<Path<<S as Space>::States>>, Halt>;
+
+/// Searches on the calling thread, for at most `allowance` expansions. `Auto` means A*, which is
+/// optimal for every space.
+pub(crate) fn search<S: Space>(
+    space: &S,
+    algorithm: Algorithm,
+    budget: &Budget,
+    allowance: Option<u64>,
+) -> Result<Run<S::States>, SearchError> {
+    let algorithm = if algorithm == Algorithm::Auto { Algorithm::AStar } else { algorithm };
+    let mut meter = Meter::new::<S>(budget, allowance);
+    let found = match algorithm {
+        Algorithm::Bfs => bfs::search(space, &mut meter, bfs::Bfs::expand_up_to),
+        Algorithm::Dijkstra => best_first::search(space, &mut meter, false),
+        Algorithm::Auto | Algorithm::AStar => best_first::search(space, &mut meter, true),
+        Algorithm::IdaStar => ida::search(space, &mut meter),
+    };
+    conclude::<S>(found, meter, algorithm)
+}
+
+/// Like [`search`], with the same path and counts, but breadth-first search spreads its large
+/// layers over the budget's threads.
+pub(crate) fn search_in_parallel<S>(
+    space: &S,
+    algorithm: Algorithm,
+    budget: &Budget,
+    allowance: Option<u64>,
+) -> Result<Run<S::States>, SearchError>
+where
+    S: Space<States: Send + Sync> + Sync,
+{
+    if algorithm != Algorithm::Bfs || S::OPAQUE {
+        return search(space, algorithm, budget, allowance);
+    }
+    let mut meter = Meter::new::<S>(budget, allowance);
+    let found = parallel::search(space, &mut meter);
+    conclude::<S>(found, meter, algorithm)
+}
+
+fn conclude<S: Space>(
+    found: Found<S>,
+    mut meter: Meter,
+    algorithm: Algorithm,
+) -> Result<Run<S::States>, SearchError> {
+    meter.publish();
+    let lower_bound = meter.lower_bound;
+    let end = match found {
+        Ok(Some(path)) => End::Solved(path),
+        Ok(None) => End::Unsolvable,
+        Err(Halt::Limit(limit)) => End::Stopped { limit, lower_bound },
+        Err(Halt::AllowanceUsed) => End::AllowanceUsed { lower_bound },
+        Err(Halt::Error(error)) => return Err(error),
+    };
+    Ok(Run { end, counts: meter.counts, algorithm })
+}

@@ -1,0 +1,166 @@
+//! The configurable solver.
+
+use std::fmt;
+use std::hash::Hash;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use super::{Budget, MemoryBudget, Progress, Puzzle, Report, SearchError, Solution, puzzle};
+
+/// A way to search. Every one gives an optimal solution or an error.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// Whichever suits the puzzle.
+    #[default]
+    Auto,
+    /// Breadth-first search. It uses no bound, and needs all moves to cost the same.
+    Bfs,
+    /// Cheapest first. It uses no bound.
+    Dijkstra,
+    /// Cheapest first, counting a lower bound on the cost that remains.
+    AStar,
+    /// Depth-first under a rising limit on cost plus bound. It needs little memory.
+    IdaStar,
+}
+
+impl Algorithm {
+    /// One lower-case word: `auto`, `bfs`, `dijkstra`, `astar` or `idastar`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Bfs => "bfs",
+            Self::Dijkstra => "dijkstra",
+            Self::AStar => "astar",
+            Self::IdaStar => "idastar",
+        }
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+type ProgressCallback = Arc<dyn Fn(&Progress) + Send + Sync>;
+
+/// A choice of algorithm and limits, which can solve any number of puzzles.
+///
+/// ```
+/// use puzzle_engine::{Algorithm, Limit, Outcome, Puzzle, Solver};
+///
+/// /// Counts up in twos, and so never gets to seven.
+/// #[derive(PartialEq, Eq, Hash)]
+/// struct Counter(u64);
+///
+/// impl Puzzle for Counter {
+///     type Move = ();
+///     fn is_goal(&self) -> bool {
+///         self.0 == 7
+///     }
+///     fn next(&self) -> Vec<((), Self)> {
+///         vec![((), Counter(self.0 + 2))]
+///     }
+/// }
+///
+/// let report = Solver::new().algorithm(Algorithm::Bfs).max_states(100).solve(Counter(0))?;
+/// assert!(matches!(report.outcome, Outcome::Stopped { limit: Limit::States, .. }));
+/// assert_eq!(report.stats.stored, 100);
+/// # Ok::<(), puzzle_engine::SearchError>(())
+/// ```
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Solver {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) max_states: Option<u64>,
+    pub(crate) timeout: Option<Duration>,
+    pub(crate) memory: MemoryBudget,
+    /// Zero stands for every thread of the pool.
+    pub(crate) threads: usize,
+    pub(crate) cancel: Option<Arc<AtomicBool>>,
+    pub(crate) progress: Option<ProgressCallback>,
+    pub(crate) heap_per_state: usize,
+}
+
+impl Solver {
+    /// A solver that picks its algorithm, and whose only limit is the default [`MemoryBudget`].
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Chooses the algorithm.
+    pub fn algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.algorithm = algorithm;
+        self
+    }
+
+    /// Stops rather than store more states than this for one puzzle. IDA*, which needn't store
+    /// any, stops after expanding as many.
+    pub fn max_states(mut self, states: u64) -> Self {
+        self.max_states = Some(states);
+        self
+    }
+
+    /// Stops after this much time on one puzzle.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.timeout = Some(timeout);
+        self
+    }
+
+    /// Draws on this budget, together with every solver that holds a clone of it.
+    pub fn memory(mut self, budget: MemoryBudget) -> Self {
+        self.memory = budget;
+        self
+    }
+
+    /// Tells the memory budget how many bytes a [`Puzzle`] state owns on the heap, which it
+    /// can't see for itself.
+    pub fn heap_per_state(mut self, bytes: usize) -> Self {
+        self.heap_per_state = bytes;
+        self
+    }
+
+    /// Lets one search of a level use this many threads of the current `rayon` pool; zero, the
+    /// default, means all. The solution is the same for any number. A [`Puzzle`] needn't be
+    /// `Sync`, so [`solve`](Self::solve) stays on the calling thread.
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Stops soon after `flag` is set.
+    pub fn cancel_flag(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.cancel = Some(flag);
+        self
+    }
+
+    /// Calls `callback` about ten times a second while a search runs.
+    pub fn on_progress(mut self, callback: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.progress = Some(Arc::new(callback));
+        self
+    }
+
+    /// Searches for a cheapest way from `start` to a goal.
+    ///
+    /// # Errors
+    ///
+    /// If [`Algorithm::Bfs`] meets moves that differ in cost, if costs overflow, or if
+    /// [`Puzzle::next`] gives different answers for equal states.
+    pub fn solve<P: Puzzle + Eq + Hash>(&self, start: P) -> Result<Report<Solution<P>>, SearchError> {
+        puzzle::search_puzzle(start, self.algorithm, self.heap_per_state, &Budget::start(self))
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver")
+            .field("algorithm", &self.algorithm)
+            .field("max_states", &self.max_states)
+            .field("timeout", &self.timeout)
+            .field("memory", &self.memory)
+            .field("threads", &self.threads)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,117 @@
+//! The table by which IDA* notices that it has reached a state before.
+
+use super::ida::SHALLOW;
+use super::meter::Meter;
+use super::{Cost, Id, Limit, Reservation, States, Store};
+
+/// At this size the table is given up, unless one lookup in `PAYING_SHARE` found a repeat.
+const TRIAL_STATES: usize = 1 << 14;
+const PAYING_SHARE: u64 = 8;
+/// The table takes at most one part in this many of the memory that is free at the start.
+const MEMORY_SHARE: usize = 4;
+
+pub(super) enum Visit {
+    /// The state was entered before at a lower cost, or in this round at the same cost.
+    Repeat,
+    Recorded(Id),
+    Unknown,
+}
+
+/// States that were entered, each with its least cost and the last round that entered it so.
+pub(super) struct Table<L> {
+    pub(super) store: Store<L>,
+    entries: Vec<(Cost, u64)>,
+    entry_memory: Reservation,
+    capacity: usize,
+    round: u64,
+    in_use: bool,
+    lookups: u64,
+    repeats: u64,
+}
+
+impl<L: States> Table<L> {
+    pub(super) fn new(start: L, meter: &mut Meter) -> Result<Self, Limit> {
+        meter.new_state()?;
+        // An index that has just grown fourfold has eight slots for each state.
+        let bytes_each = start.state_bytes().saturating_add(size_of::<(Cost, u64)>() + 8 * size_of::<Id>());
+        Ok(Self {
+            store: Store::new(start, meter.budget)?,
+            entries: vec![(0, 0)],
+            entry_memory: meter.budget.empty_reservation(),
+            capacity: meter.budget.memory_left() / MEMORY_SHARE / bytes_each,
+            round: 0,
+            in_use: true,
+            lookups: 0,
+            repeats: 0,
+        })
+    }
+
+    pub(super) fn begin_round(&mut self) {
+        self.round += 1;
+        self.entries[0] = (0, self.round);
+    }
+
+    #[inline(always)]
+    pub(super) fn visit(
+        &mut self,
+        list: &mut L,
+        at: usize,
+        cost: Cost,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<Visit, Limit> {
+        if self.in_use { self.look_up(list, at, cost, depth, meter) } else { Ok(Visit::Unknown) }
+    }
+
+    fn look_up(
+        &mut self,
+        list: &mut L,
+        at: usize,
+        cost: Cost,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<Visit, Limit> {
+        self.lookups += 1;
+        let Some(id) = self.store.find(list.get(at)) else {
+            return self.record(list, at, cost, depth, meter);
+        };
+        let (least, round) = self.entries[id as usize];
+        self.repeats += u64::from(least != cost || round == self.round);
+        if least < cost || (least == cost && round == self.round) {
+            return Ok(Visit::Repeat);
+        }
+        self.entries[id as usize] = (cost, self.round);
+        Ok(Visit::Recorded(id))
+    }
+
+    fn record(
+        &mut self,
+        list: &mut L,
+        at: usize,
+        cost: Cost,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<Visit, Limit> {
+        if self.store.len() == TRIAL_STATES && self.repeats * PAYING_SHARE < self.lookups && depth <= SHALLOW
+        {
+            self.in_use = false;
+        }
+        if !self.in_use || self.store.len() >= self.capacity {
+            return Ok(Visit::Unknown);
+        }
+        meter.new_state()?;
+        let covered = self.entry_memory.cover(size_of_val(self.entries.as_slice()));
+        match covered.and_then(|()| self.store.intern(list, at, meter.budget)) {
+            Ok((id, _)) => {
+                self.entries.push((cost, self.round));
+                Ok(Visit::Recorded(id))
+            }
+            // Other searches have taken the memory, and this one can do without.
+            Err(Limit::Memory) => {
+                self.in_use = false;
+                Ok(Visit::Unknown)
+            }
+            Err(limit) => Err(limit),
+        }
+    }
+}
