@@ -41,7 +41,7 @@ pub(crate) type StateOf<S> = <<S as Space>::States as States>::State;
 
 /// The states that expansions led to, each with the cost of its move.
 pub(crate) struct Successors<L> {
-    pub(super) states: L,
+    pub(crate) states: L,
     /// Left empty where the cost is uniform.
     costs: Vec<Cost>,
     uniform_cost: Option<Cost>,
