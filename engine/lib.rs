@@ -1,5 +1,6 @@
 //! Optimal solutions to puzzles whose rules are written in a file.
 
+mod board;
 mod diagnostic;
 mod grid;
 mod notation;
