@@ -33,7 +33,7 @@ impl<L: States> Table<L> {
     pub(super) fn new(start: L, meter: &mut Meter) -> Result<Self, Limit> {
         meter.new_state()?;
         // An index that has just grown fourfold has eight slots for each state.
-        let bytes_each = start.state_bytes().saturating_add(size_of::<(Cost, u64)>() + 8 * size_of::<Id>());
+        let bytes_each = start.state_bytes().saturating_add(size_of::<(Cost, u64)>() + size_of::<[Id; 8]>());
         Ok(Self {
             store: Store::new(start, meter.budget)?,
             entries: vec![(0, 0)],
