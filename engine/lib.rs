@@ -5,6 +5,7 @@ mod diagnostic;
 mod grid;
 mod notation;
 
+pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
 mod search;
 

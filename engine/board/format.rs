@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use super::legend::{EdgeEntry, Interpreter, Legend, LegendEntry, Meaning};
-use super::symbols::Symbols;
+use super::symbols::{Found, Symbol, Symbols};
 use crate::grid::{Catalog, Edge, Floor, Geometry, Kind, Role};
 
 /// The most cells in a level.
@@ -19,6 +19,8 @@ pub(crate) struct BoardFormat {
     pub(super) drawn: Vec<Kind>,
     /// Whether some symbol is two columns wide, so that printed boards pad the others.
     pub(super) wide: bool,
+    /// The first symbol for each meaning.
+    pub(super) first_symbols: foldhash::HashMap<Meaning, Symbol>,
 }
 
 /// The part of a rule file that a [`FormatProblem`] is about.
@@ -61,7 +63,14 @@ impl BoardFormat {
         }
         let (edge_symbols, edge_faults) = Symbols::new(edges.iter().map(|it| &*it.0), false);
         let is_drawn = |kind: &Kind| meanings.iter().any(|meaning| meaning.terrain.contains(kind));
+        let mut first_symbols = foldhash::HashMap::default();
+        for (key, meaning) in (0..).zip(&meanings).filter(|_| cell_faults.is_empty()) {
+            if let Some(symbol) = symbols.members(key).next() {
+                first_symbols.entry(meaning.clone()).or_insert(symbol);
+            }
+        }
         let format = Self {
+            first_symbols,
             drawn: layout.fixed().iter().map(|(kind, _)| *kind).filter(is_drawn).collect(),
             wide: !layout.has_words() && (symbols.has_wide() || edge_symbols.has_wide()),
             cells: Legend { symbols, meanings },
@@ -88,6 +97,23 @@ impl BoardFormat {
 
     pub fn layout(&self) -> &Layout {
         &self.layout
+    }
+
+    /// The space, if it is a symbol for a cell.
+    pub(super) fn space(&self) -> Option<Found> {
+        self.cells.symbols.find(" ")
+    }
+
+    /// Whether a space in a row takes up a cell or an edge.
+    pub(super) fn spaces_count(&self) -> bool {
+        let layout = &self.layout;
+        !layout.has_words()
+            && (self.space().is_some() || layout.is_ragged() || layout.geometry() == Geometry::Edged)
+    }
+
+    /// What follows a narrow symbol among wide ones: a figure space, if a plain one would count.
+    pub(super) fn padding(&self) -> char {
+        if self.spaces_count() { '\u{2007}' } else { ' ' }
     }
 
     fn layout_faults(&self) -> Vec<String> {

@@ -49,8 +49,19 @@ pub(super) enum Naming {
     After(Symbol),
 }
 
+impl Naming {
+    /// The symbol that names the piece in a cell with this symbol.
+    pub fn head(self, symbol: Symbol) -> Option<Symbol> {
+        match self {
+            Self::Nameless => None,
+            Self::Own => Some(symbol),
+            Self::After(head) => Some(head),
+        }
+    }
+}
+
 /// All that a symbol says of its cell.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Meaning {
     pub floor: Floor,
     pub piece: Option<(Kind, Naming)>,
@@ -62,6 +73,13 @@ pub(super) struct Meaning {
 impl Meaning {
     pub const fn bare(floor: Floor) -> Self {
         Self { floor, piece: None, terrain: Vec::new(), targets: Vec::new() }
+    }
+
+    /// Whether it is a `PartOf` and no more.
+    pub fn is_tail(&self) -> bool {
+        matches!(self.piece, Some((_, Naming::After(_))))
+            && self.terrain.is_empty()
+            && self.targets.is_empty()
     }
 
     /// Whether it is an open cell with nothing in it.

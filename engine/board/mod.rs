@@ -1,11 +1,44 @@
 //! Board files: text to [`Board`] and back, under a rule file's layout and legend.
+//!
+//! Reading goes through these stages, and only the first three run for a level that is skipped:
+//!
+//! | Stage | Makes |
+//! | --- | --- |
+//! | `lines` | Lines sorted by their form, with no legend |
+//! | `items`, `likeness` | Headers, titles and runs of rows |
+//! | `pack`, `height` | An [`Entry`] for each level |
+//! | `sheet`, `edge_sheet`, `indent` | A rectangle of symbols |
+//! | `build`, `places`, `check` | A checked `Setup` |
 
+mod build;
+mod check;
+mod drawing;
+mod edge_sheet;
+mod entry;
 mod format;
+mod header;
+mod height;
+mod indent;
+mod items;
 mod layout;
 mod legend;
+mod likeness;
+mod lines;
+mod pack;
+mod places;
+mod print;
+mod reader;
 mod region;
+mod sheet;
+mod spell;
 mod symbols;
+mod syntax;
 
+pub use drawing::Drawing;
+pub(crate) use drawing::Shows;
+pub use entry::{Board, Entry};
 pub(crate) use format::{BoardFormat, FormatPart, FormatProblem};
+pub use header::{Expectation, Header, HeaderName, rules_headers};
 pub(crate) use layout::Layout;
 pub(crate) use legend::{EdgeEntry, LegendEntry};
+pub use pack::Pack;

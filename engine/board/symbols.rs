@@ -6,6 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
+use crate::diagnostic::printable;
 use crate::grid::Word;
 
 /// One symbol of a legend.
@@ -50,11 +51,6 @@ pub(super) struct Symbols {
     ascii: Vec<Option<Found>>,
 }
 
-/// Whether a character is blank on the screen, as spaces, tabs and no-break spaces are.
-pub(super) fn is_space(character: char) -> bool {
-    character.is_whitespace()
-}
-
 /// The form in which texts that look alike are equal: composed, with no emoji variation
 /// selectors, and with every kind of space but the tab a plain one.
 pub(super) fn plain(text: &str) -> Cow<'_, str> {
@@ -62,7 +58,11 @@ pub(super) fn plain(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     let visible = text.chars().filter(|character| !matches!(character, '\u{fe0e}' | '\u{fe0f}'));
-    visible.map(|it| if is_space(it) && !it.is_control() { ' ' } else { it }).nfc().collect::<String>().into()
+    visible
+        .map(|it| if it.is_whitespace() && !it.is_control() { ' ' } else { it })
+        .nfc()
+        .collect::<String>()
+        .into()
 }
 
 fn only_character(text: &str) -> Option<char> {
@@ -99,7 +99,9 @@ impl Range {
             Err("this range runs backwards".into())
         } else if self.numeric && !words && self.last > 9 {
             Err("numbers above 9 need `spaced: true` in the layout".into())
-        } else if !self.numeric && characters.any(|it| it.is_none_or(|it| it.is_control() || is_space(it))) {
+        } else if !self.numeric
+            && characters.any(|it| it.is_none_or(|it| it.is_control() || it.is_whitespace()))
+        {
             Err("this range includes characters that can't be seen".into())
         } else {
             Ok(())
@@ -110,7 +112,7 @@ impl Range {
 fn check_text(text: &str, words: bool) -> Result<(), String> {
     if text.is_empty() {
         Err("a symbol can't be empty; a space is \" \"".into())
-    } else if text.chars().any(char::is_control) || text.width() == 0 {
+    } else if printable(text) != text || text.width() == 0 {
         Err("a symbol can't be a tab or another character that can't be seen".into())
     } else if words && text.contains(' ') {
         Err("spaces stand between the words of this layout, so a symbol can't have one".into())
@@ -217,6 +219,14 @@ impl Symbols {
     pub fn text(&self, symbol: Symbol) -> Word {
         match &self.keys[symbol.key as usize] {
             Key::Text(text) => text.clone(),
+            Key::Range(range) => range.text(symbol.member).into(),
+        }
+    }
+
+    /// As [`text`](Self::text), but borrowed where it can be.
+    pub fn spelling(&self, symbol: Symbol) -> Cow<'_, str> {
+        match &self.keys[symbol.key as usize] {
+            Key::Text(text) => Cow::Borrowed(text),
             Key::Range(range) => range.text(symbol.member).into(),
         }
     }

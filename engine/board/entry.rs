@@ -1,0 +1,164 @@
+//! One level of a board file, before and after its symbols are read.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::build::Tails;
+use super::drawing::Drawing;
+use super::format::BoardFormat;
+use super::header::{Expectation, Header, HeaderName, Notes};
+use super::items::Body;
+use super::reader::{Reader, extent};
+use super::syntax::Bytes;
+use crate::diagnostic::{Diagnostic, Error, Span};
+use crate::grid::{Geometry, Setup};
+
+/// A `goal:` header and what stands under it.
+#[derive(Clone, Debug)]
+pub(super) struct Picture {
+    pub header: Bytes,
+    pub body: Option<Body>,
+}
+
+/// A level that has been found in a file, and not yet read.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    pub(super) reader: Reader,
+    pub(super) number: usize,
+    pub(super) notes: Notes,
+    pub(super) body: Body,
+    pub(super) picture: Option<Picture>,
+}
+
+impl Body {
+    pub(super) fn bytes(&self) -> Bytes {
+        match self {
+            Self::Rows(rows) => extent(rows),
+            Self::OneLine(row) => row.bytes(),
+        }
+    }
+
+    pub(super) fn first_line(&self) -> Bytes {
+        match self {
+            Self::Rows(rows) => extent(&rows[..1]),
+            Self::OneLine(row) => row.bytes(),
+        }
+    }
+}
+
+impl Entry {
+    /// Its place in the file, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Its `title` header, or else the bare line above it.
+    pub fn title(&self) -> Option<&str> {
+        self.header(HeaderName::Title).map(Header::value)
+    }
+
+    /// One of its headers.
+    pub fn header(&self, name: HeaderName) -> Option<&Header> {
+        self.notes.get(name)
+    }
+
+    /// What its `expect` header says, if it has one.
+    ///
+    /// # Errors
+    /// If that is neither a cost nor `none`.
+    pub fn expectation(&self) -> Result<Option<Expectation>, Error> {
+        Ok(self.header(HeaderName::Expect).map(Header::expectation).transpose()?)
+    }
+
+    /// Its first row.
+    pub(crate) fn span(&self) -> Span {
+        self.reader.source.span(self.body.first_line())
+    }
+
+    /// Reads it.
+    ///
+    /// # Errors
+    /// If it is mistyped, too large, or doesn't obey the rules' counts and placements.
+    pub fn board(&self) -> Result<Board, Error> {
+        if let Some(fault) = &self.notes.fault {
+            return Err(fault.clone().into());
+        }
+        let (reader, mut notes) = (&self.reader, self.notes.clone());
+        let picture = self.picture.as_ref().map(|picture| self.picture_body(picture)).transpose()?;
+        let (setup, tails) = match reader.format.layout.geometry() {
+            Geometry::Places => (reader.read_places(&self.body, picture, &mut notes)?, Default::default()),
+            _ => reader.read_grid(&self.body, picture)?,
+        };
+        if let Some(Err(problem)) = self.header(HeaderName::Expect).map(Header::expectation) {
+            notes.warn(problem);
+        }
+        let (format, setup) = (reader.format.clone(), Arc::new(setup));
+        Ok(Board { format, number: self.number, notes, span: self.span(), setup, tails })
+    }
+
+    fn picture_body<'p>(&self, picture: &'p Picture) -> Result<&'p Body, Diagnostic> {
+        let fault = |message| self.reader.fault(picture.header.clone(), message);
+        if !self.reader.takes_picture {
+            return Err(fault("these rules don't use a goal picture")
+                .with_help("remove it, or give the rule file the goal `Picture()`"));
+        }
+        picture.body.as_ref().ok_or_else(|| fault("there is no picture under this `goal:`"))
+    }
+}
+
+/// A level's board, which obeys its rule file's counts and placements.
+///
+/// It displays as it was read, with the legend's first symbol for each meaning, and with its
+/// `start` and `goal`.
+#[derive(Clone, Debug)]
+pub struct Board {
+    format: Arc<BoardFormat>,
+    number: usize,
+    notes: Notes,
+    span: Span,
+    setup: Arc<Setup>,
+    /// For the start, and for the goal picture.
+    tails: [Tails; 2],
+}
+
+impl Board {
+    /// Its place in the file, from 1.
+    pub fn number(&self) -> usize {
+        self.number
+    }
+
+    /// Its `title` header, or else the bare line above it.
+    pub fn title(&self) -> Option<&str> {
+        self.header(HeaderName::Title).map(Header::value)
+    }
+
+    /// One of its headers.
+    pub fn header(&self, name: HeaderName) -> Option<&Header> {
+        self.notes.get(name)
+    }
+
+    /// What may not say what was meant, such as a misspelt header.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.notes.warnings
+    }
+
+    /// Its first row.
+    pub(crate) fn span(&self) -> &Span {
+        &self.span
+    }
+
+    pub(crate) fn setup(&self) -> &Arc<Setup> {
+        &self.setup
+    }
+
+    /// The board as it displays.
+    pub fn drawing(&self) -> Drawing {
+        self.format.draw_with_tails(&self.setup, &self.tails)
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.drawing().fmt(f)
+    }
+}

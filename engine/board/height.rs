@@ -1,0 +1,135 @@
+//! Boards of a fixed height, in which a blank line may be a row of empty cells.
+
+use super::items::{Body, Gap, Item, Items};
+use super::reader::Row;
+use super::syntax::{Bytes, trim};
+
+/// How many rows too many a board may have, and still count as one bad level rather than two.
+const SLACK: usize = 2;
+/// The most blank gaps inside one board.
+const MAX_GAPS: usize = 512;
+
+/// What some touching rows turn out to be.
+pub(super) struct Gathered {
+    pub title: Option<Bytes>,
+    /// Empty if the title was all.
+    pub rows: Vec<Row>,
+}
+
+impl Items {
+    /// Completes a board from its first touching rows. `before` is the gap just above them.
+    pub fn gather(&mut self, mut rows: Vec<Row>, before: Option<&Gap>) -> Gathered {
+        let Some((width, height)) = self.reader.format.layout.drawn_size() else {
+            return Gathered { title: None, rows };
+        };
+        let mut title = None;
+        if rows.len() != height && self.starts_with_title(&rows, width, height) {
+            title = Some(trim(self.reader.source.text(), rows.remove(0).bytes()));
+        }
+        if rows.len() == height + 1 && self.reader.may_be_title(rows[height], width) {
+            rows.pop();
+        }
+        if !rows.is_empty() && rows.len() < height {
+            self.extend(&mut rows, before.filter(|_| title.is_none()), height);
+        }
+        Gathered { title, rows }
+    }
+
+    fn starts_with_title(&mut self, rows: &[Row], width: usize, height: usize) -> bool {
+        if rows.len() > 1 {
+            return self.reader.may_be_title(rows[0], width)
+                && self.completion(rows.len() - 1, 0, height).is_some();
+        }
+        let is_titular = self.reader.may_be_title(rows[0], width);
+        if is_titular && self.starts_board(0, height) {
+            return true;
+        }
+        let is_followed = self.peek(1).is_some();
+        let is_word = self.reader.look(rows[0].bytes()).wordy;
+        is_word && (is_titular || is_followed) && self.completion(1, 0, height).is_none()
+    }
+
+    /// The blank lines and rows that come next from this item on, and the item after them.
+    fn next_rows(&mut self, mut item: usize) -> Option<(usize, usize, usize)> {
+        let mut blank = 0;
+        while let Item::Gap(gap) = self.peek(item).filter(|_| item < 2 * MAX_GAPS)? {
+            (blank, item) = (blank + gap.lines, item + 1);
+        }
+        match self.peek(item)? {
+            Item::Body(Body::Rows(rows)) => Some((blank, rows.len(), item + 1)),
+            _ => None,
+        }
+    }
+
+    /// The item after those, from this one on, that bring so many rows to exactly the height.
+    fn completion(&mut self, mut rows: usize, mut item: usize, height: usize) -> Option<usize> {
+        while rows < height {
+            let (blank, more, next) = self.next_rows(item)?;
+            (rows, item) = (rows + blank + more, next);
+        }
+        (rows == height).then_some(item)
+    }
+
+    fn starts_board(&mut self, item: usize, height: usize) -> bool {
+        self.next_rows(item).is_some_and(|(_, rows, next)| self.completion(rows, next, height).is_some())
+    }
+
+    fn extend(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, height: usize) {
+        if let Some(items) = self.completion(rows.len(), 0, height) {
+            return self.absorb(rows, items);
+        }
+        // The board is wrong, or begins or ends with empty rows. It takes what no whole board needs.
+        while let Some((blank, more, next)) = self.next_rows(0) {
+            if rows.len() >= height
+                || rows.len() + blank + more > height + SLACK
+                || self.starts_board(0, height)
+            {
+                break;
+            }
+            self.absorb(rows, next);
+        }
+        if rows.len() < height && self.reader.format.space().is_some() {
+            self.add_outer_rows(rows, before, height - rows.len());
+        }
+    }
+
+    fn absorb(&mut self, rows: &mut Vec<Row>, items: usize) {
+        for _ in 0..items {
+            match self.next() {
+                Some(Item::Gap(gap)) => rows.extend(self.rows_of(&gap)),
+                Some(Item::Body(Body::Rows(more))) => rows.extend(more),
+                _ => {}
+            }
+        }
+    }
+
+    fn rows_of(&self, gap: &Gap) -> impl DoubleEndedIterator<Item = Row> + use<'_> {
+        let text = self.reader.source.text();
+        text[gap.bytes.clone()].split('\n').map(move |line| {
+            let start = line.as_ptr().addr() - text.as_ptr().addr();
+            Row::new(start..start + line.len())
+        })
+    }
+
+    /// Takes blank lines above and below as the missing rows, where there is one way to do so.
+    fn add_outer_rows(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, missing: usize) {
+        let after = if let Some(Item::Gap(gap)) = self.peek(0) { Some(gap.clone()) } else { None };
+        let is_last = self.peek(1).is_none();
+        let above: Vec<Row> =
+            before.iter().flat_map(|gap| self.rows_of(gap).rev()).take(missing + 1).collect();
+        let below: Vec<Row> = after.iter().flat_map(|gap| self.rows_of(gap)).take(missing + 1).collect();
+        let with_spaces = |lines: &[Row]| lines.iter().take_while(|line| !line.bytes().is_empty()).count();
+        // A gap between two levels keeps one line for itself.
+        let spare_above =
+            above.len().saturating_sub(usize::from(before.is_some_and(|gap| gap.bytes.start > 0)));
+        let spare_below = below.len().saturating_sub(usize::from(!is_last));
+        let from_above = match (with_spaces(&above), with_spaces(&below)) {
+            (up, down) if up + down == missing => up,
+            _ if spare_above == 0 && spare_below >= missing => 0,
+            _ if spare_below == 0 && spare_above >= missing => missing,
+            _ => return,
+        };
+        rows.splice(..0, above[..from_above].iter().rev().copied());
+        rows.extend(&below[..missing - from_above]);
+    }
+}

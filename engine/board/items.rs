@@ -1,0 +1,332 @@
+//! The parts of a board file, once the legend has told rows from other lines.
+
+use std::collections::VecDeque;
+
+use super::format::MAX_CELLS;
+use super::header::{Header, HeaderName};
+use super::likeness::is_ruler;
+use super::lines::{Form, Line, Lines};
+use super::reader::{Reader, Row};
+use super::symbols::Symbol;
+use super::syntax::{Bytes, Rule, all_tokens, trim, trim_matching};
+use crate::diagnostic::{Diagnostic, ErrorKind, closest, quoted};
+use crate::grid::Geometry;
+
+/// More lines than any board within the limit has, even with edges between its rows.
+const TOO_MANY_ROWS: usize = 2 * MAX_CELLS + 3;
+
+/// Blank lines.
+#[derive(Clone, Debug)]
+pub(super) struct Gap {
+    pub bytes: Bytes,
+    pub lines: usize,
+}
+
+/// The text of a board or a goal picture.
+#[derive(Clone, Debug)]
+pub(super) enum Body {
+    Rows(Vec<Row>),
+    OneLine(Row),
+}
+
+#[derive(Debug)]
+pub(super) enum Item {
+    Gap(Gap),
+    Body(Body),
+    /// A line that is no row and no header.
+    Prose(Bytes),
+    Header(Header),
+    /// A header that puts a legend word's thing in the places that it names.
+    Thing(Symbol, Bytes),
+    /// A header that is skipped, with a warning if it is worth one.
+    Skipped(Option<Diagnostic>),
+    /// The `goal:` above a picture.
+    Goal(Bytes),
+    /// A `solution:` block's moves, or a `no solution` line.
+    Answer(Header),
+    /// The heading of a position in the output of `solve --steps`.
+    Step(Bytes),
+}
+
+pub(super) struct Items {
+    pub reader: Reader,
+    lines: Lines,
+    /// The touching lines so far that may be rows.
+    run: Vec<Row>,
+    /// How many of those were in quotes, and where the others are.
+    quoted: usize,
+    unquoted_comments: Vec<usize>,
+    /// Where comments that may be mistyped rows are in the run.
+    suspects: Vec<usize>,
+    /// Whether a header since the last blank line put a thing in a place.
+    has_things: bool,
+    has_boards: bool,
+    ready: VecDeque<Item>,
+}
+
+impl Items {
+    pub fn new(reader: Reader) -> Self {
+        Self {
+            lines: Lines::new(reader.source.clone()),
+            reader,
+            run: Vec::new(),
+            quoted: 0,
+            unquoted_comments: Vec::new(),
+            suspects: Vec::new(),
+            has_things: false,
+            has_boards: false,
+            ready: VecDeque::new(),
+        }
+    }
+
+    /// The item this far ahead.
+    pub fn peek(&mut self, ahead: usize) -> Option<&Item> {
+        while self.ready.len() <= ahead {
+            let Some(line) = self.lines.next() else {
+                self.end_run();
+                break;
+            };
+            self.take(line);
+        }
+        self.ready.get(ahead)
+    }
+
+    fn is_places(&self) -> bool {
+        self.reader.format.layout.geometry() == Geometry::Places
+    }
+
+    fn take(&mut self, line: Line) {
+        let bytes = line.bytes.clone();
+        if self.is_row_in_disguise(&line) {
+            return self.add_row(bytes);
+        }
+        match line.form {
+            Form::Text => self.add_row(bytes),
+            Form::Quoted => self.add_quoted(bytes),
+            Form::Comment => self.add_comment(bytes),
+            Form::Code if self.quoted == 0 && self.is_places() => {}
+            Form::Divider | Form::Code => self.end_run(),
+            Form::Blank => self.add_gap(bytes),
+            Form::Step => self.emit(Item::Step(trim(self.reader.source.text(), bytes))),
+            Form::NoSolution if !self.has_boards && self.run.is_empty() => self.add_row(bytes),
+            Form::NoSolution => {
+                self.emit(Item::Answer(Header::new(HeaderName::Expect, &self.reader.source, bytes)));
+                self.skip_answer();
+            }
+            Form::Header { name, value } => self.add_header(name, value),
+        }
+    }
+
+    fn emit(&mut self, item: Item) {
+        self.end_run();
+        self.ready.push_back(item);
+    }
+
+    /// Whether the line's `;`, `:`, quote or bracket is a symbol, or a slip for one.
+    fn is_row_in_disguise(&self, line: &Line) -> bool {
+        let text = self.reader.text(line.bytes.clone());
+        match &line.form {
+            Form::Header { name, .. } => {
+                let name = self.reader.text(name.clone());
+                let is_known = HeaderName::find(name).is_some() || is_start(name) || is_goal(name);
+                match self.is_places() {
+                    _ if is_known => false,
+                    true => text.contains("->") || text.contains('→'),
+                    false => self.reader.is_row_in_disguise(line.bytes.clone(), ':'),
+                }
+            }
+            Form::Comment | Form::Divider | Form::Code | Form::Quoted if !self.is_places() => {
+                let first = text.trim_start().chars().next().unwrap_or(' ');
+                self.reader.is_symbol(first) && self.reader.is_row_in_disguise(line.bytes.clone(), first)
+            }
+            _ => false,
+        }
+    }
+
+    fn add_row(&mut self, bytes: Bytes) {
+        if let Some(cells) = self.reader.one_line_cells(bytes.clone()) {
+            self.emit(Item::Body(Body::OneLine(Row::new(cells))));
+            self.has_boards = true;
+        } else if self.run.len() < TOO_MANY_ROWS {
+            let text = self.reader.text(bytes.clone()).trim_start();
+            if text.starts_with('#') || text.starts_with("//") {
+                self.unquoted_comments.push(self.run.len());
+            }
+            self.run.push(Row::new(bytes));
+        }
+    }
+
+    fn add_quoted(&mut self, line: Bytes) {
+        let source = self.reader.source.clone();
+        for string in all_tokens(Rule::strings, source.text(), line) {
+            let Bytes { start, end } = string.bytes();
+            let quote = if source.text()[start..].starts_with('“') { '“'.len_utf8() } else { 1 };
+            let inside = &source.text()[start + quote..end - quote];
+            let comments = self.unquoted_comments.len();
+            let row = start + quote..start + quote + inside.strip_suffix("\\n").unwrap_or(inside).len();
+            self.quoted +=
+                usize::from(self.quoted > 0 || self.is_places() || self.reader.look(row.clone()).strange < 2);
+            self.add_row(row);
+            self.unquoted_comments.truncate(comments);
+        }
+    }
+
+    fn add_comment(&mut self, bytes: Bytes) {
+        if self.is_places() {
+            return;
+        }
+        let look = self.reader.look(bytes.clone());
+        if look.strange > 1
+            || look.wordy && look.strange > 0 && self.reader.text(bytes.clone()).contains("; ")
+        {
+            // A comment that says something parts two boards, as in packs with no blank lines.
+            self.end_run();
+        } else if self.run.len() < TOO_MANY_ROWS {
+            self.suspects.push(self.run.len());
+            self.run.push(Row::new(bytes));
+        }
+    }
+
+    fn add_gap(&mut self, bytes: Bytes) {
+        let mut gap = Gap { bytes, lines: 1 };
+        while let Some(Line { bytes, form: Form::Blank }) = self.lines.peek() {
+            gap = Gap { bytes: gap.bytes.start..bytes.end, lines: gap.lines + 1 };
+            self.lines.next();
+        }
+        self.emit(Item::Gap(gap));
+        self.has_things = false;
+    }
+
+    fn add_header(&mut self, name: Bytes, value: Bytes) {
+        let reader = self.reader.clone();
+        let word = reader.text(name.clone());
+        let thing = reader.format.cells.symbols.find(word).filter(|_| self.is_places());
+        let item = match (HeaderName::find(word), thing) {
+            (Some(HeaderName::Solution), _) if value.is_empty() => {
+                let moves = self.skip_answer().unwrap_or(value);
+                return self.emit(Item::Answer(Header::new(HeaderName::Solution, &reader.source, moves)));
+            }
+            (Some(_), _) if value.is_empty() => Item::Skipped(None),
+            (Some(name), _) => Item::Header(Header::new(name, &reader.source, value)),
+            (None, Some(thing)) if !value.is_empty() || !is_goal(word) || !reader.takes_picture => {
+                self.has_things = true;
+                Item::Thing(thing.symbol, value)
+            }
+            _ if is_goal(word) && value.is_empty() => return self.emit(Item::Goal(name)),
+            _ if is_goal(word)
+                && reader.takes_picture
+                && !self.is_places()
+                && reader.look(value.clone()).strange == 0 =>
+            {
+                self.emit(Item::Goal(name));
+                return self.add_row(value);
+            }
+            _ if is_start(word) && value.is_empty() => return self.emit(Item::Skipped(None)),
+            _ => Item::Skipped(self.warning_for(name)),
+        };
+        // A list of places may have headers between its lines.
+        let is_next_title = matches!(&item, Item::Header(header) if header.name() == HeaderName::Title);
+        if !self.is_places() || is_next_title {
+            self.end_run();
+        }
+        self.ready.push_back(item);
+    }
+
+    fn warning_for(&self, name: Bytes) -> Option<Diagnostic> {
+        let word = self.reader.text(name.clone());
+        let help = if is_start(word) || is_goal(word) {
+            "these rules take the start and the goal from the board and the rule file".into()
+        } else {
+            let things: Vec<String> =
+                self.reader.format.cells.symbols.keys().filter(|_| self.is_places()).collect();
+            let names = HeaderName::ALL.iter().map(|it| it.1).chain(["start", "goal"]);
+            format!("did you mean \"{}\"?", closest(word, names.chain(things.iter().map(String::as_str)))?)
+        };
+        let message = format!("the header {} is skipped", quoted(word));
+        Some(Diagnostic::at(ErrorKind::UnknownName, &self.reader.source.span(name), message).with_help(help))
+    }
+
+    /// Skips to the end of a block of output, and gives its moves, without the summary and cost.
+    fn skip_answer(&mut self) -> Option<Bytes> {
+        let mut moves: Option<Bytes> = None;
+        while let Some(Line { bytes, form }) = self.lines.peek().cloned() {
+            let named = |name: &Bytes| self.reader.text(name.clone()).to_ascii_lowercase();
+            match &form {
+                Form::Blank | Form::Divider | Form::Step => break,
+                Form::Header { name, .. } if HeaderName::find(&named(name)).is_some() => break,
+                Form::Header { name, .. } if moves.is_some() || named(name) == "cost" => {}
+                Form::Comment => {}
+                _ => moves = Some(moves.map_or(bytes.start, |moves| moves.start)..bytes.end),
+            }
+            self.lines.next();
+        }
+        moves.map(|moves| trim(self.reader.source.text(), moves))
+    }
+
+    /// Sorts the touching lines into a board and the prose around it.
+    fn end_run(&mut self) {
+        let mut run = std::mem::take(&mut self.run);
+        self.drop_comments(&mut run);
+        let board = match run.is_empty() {
+            true => return,
+            false if self.is_places() => self.reader.places_among(&run, self.has_things),
+            false => self.reader.board_among(&run),
+        };
+        let board = board.unwrap_or(run.len()..run.len());
+        let after = self.prose(&run[board.end..]);
+        self.ready.extend(self.prose(&run[..board.start]));
+        if !board.is_empty() {
+            run.truncate(board.end);
+            run.drain(..board.start);
+            self.ready.push_back(Item::Body(Body::Rows(run)));
+            self.has_boards = true;
+        }
+        self.ready.extend(after);
+    }
+
+    /// Drops `;` comments, unless as wide as the row that they touch, and a program's comments.
+    fn drop_comments(&mut self, run: &mut Vec<Row>) {
+        let width = |index: usize| self.reader.look(run[index].bytes()).width;
+        let is_row = |index: &usize| *index < run.len() && self.suspects.binary_search(index).is_err();
+        let is_slip = |index: usize| {
+            let mut touching = [index.wrapping_sub(1), index + 1].into_iter().filter(is_row);
+            width(index) > 2 && touching.any(|other| width(other) == width(index))
+        };
+        let mut dropped: Vec<usize> =
+            self.suspects.iter().copied().filter(|&index| !is_slip(index)).collect();
+        if std::mem::take(&mut self.quoted) > 1 {
+            dropped.extend(&self.unquoted_comments);
+        }
+        dropped.sort_unstable();
+        let mut indices = 0..;
+        run.retain(|_| indices.next().is_some_and(|index| dropped.binary_search(&index).is_err()));
+        self.suspects.clear();
+        self.unquoted_comments.clear();
+    }
+
+    /// The first of these lines that could be a title, without a Markdown heading's marks.
+    fn prose(&self, lines: &[Row]) -> Option<Item> {
+        let line = lines.iter().find(|line| !is_ruler(self.reader.text(line.bytes()), "-=_*~"))?;
+        let text = self.reader.source.text();
+        let bytes = trim(text, line.bytes());
+        let is_heading = text[bytes.clone()].trim_start_matches('#').starts_with(' ');
+        Some(Item::Prose(trim_matching(text, bytes, |it| is_heading && matches!(it, '#' | ' '))))
+    }
+}
+
+impl Iterator for Items {
+    type Item = Item;
+
+    fn next(&mut self) -> Option<Item> {
+        self.peek(0)?;
+        self.ready.pop_front()
+    }
+}
+
+fn is_start(name: &str) -> bool {
+    name.eq_ignore_ascii_case("start")
+}
+
+fn is_goal(name: &str) -> bool {
+    name.eq_ignore_ascii_case("goal")
+}

@@ -1,0 +1,209 @@
+//! Telling a row, even a mistyped one, from a title or a note.
+//!
+//! Taking a title for a row gives an error that the user can mend. Taking a row for a title gives
+//! the answer to another board, so doubt counts towards a row.
+
+use super::reader::{Reader, Row};
+use super::syntax::{Bytes, trim};
+use crate::grid::Geometry;
+
+/// How a line compares with the legend.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Look {
+    /// Its symbols, without indentation.
+    pub width: usize,
+    /// Those that say something about what the line is.
+    telling: usize,
+    /// Those that the legend lacks.
+    pub strange: usize,
+    strange_letters: usize,
+    strange_spaces: usize,
+    /// Those that the legend has in the other letter case.
+    folded: usize,
+    /// It has something like a word of a language.
+    pub wordy: bool,
+}
+
+impl Look {
+    fn is_mostly_known(self) -> bool {
+        2 * self.strange < self.telling
+    }
+}
+
+/// Whether three different letters stand together, or two that have no case.
+fn is_wordy(text: &str) -> bool {
+    text.split(|it: char| !it.is_alphabetic()).any(|word| {
+        let mut letters = word.chars().map(|it| it.to_ascii_lowercase());
+        let Some(first) = letters.next() else { return false };
+        let Some(second) = letters.find(|&it| it != first) else { return false };
+        !first.is_lowercase() && !first.is_uppercase() || letters.any(|it| it != first && it != second)
+    })
+}
+
+/// `7`, `#7`, `7.` or `(7)`.
+fn is_numbering(text: &str) -> bool {
+    let digits = text.trim_start_matches(['#', '(']).trim_start().trim_end_matches(['.', ')', ':']);
+    !digits.is_empty() && text.len() <= digits.len() + 3 && digits.bytes().all(|it| it.is_ascii_digit())
+}
+
+/// A line that underlines a title or parts two levels.
+pub(super) fn is_ruler(text: &str, marks: &str) -> bool {
+    let text = text.trim();
+    text.len() >= 3 && marks.chars().any(|mark| text.chars().all(|it| it == mark))
+}
+
+impl Reader {
+    pub fn look(&self, bytes: Bytes) -> Look {
+        let bytes = trim(self.source.text(), bytes);
+        let (format, line) = (&*self.format, self.text(bytes.clone()));
+        let last_digits = bytes.start + line.trim_end_matches(|it: char| it.is_ascii_digit()).len();
+        let mut look = Look { wordy: is_wordy(line), ..Look::default() };
+        for at in self.symbols(bytes) {
+            let text = self.text(at.clone());
+            let is_space = text.starts_with(char::is_whitespace);
+            let is_count = || {
+                at.start < last_digits
+                    && text.starts_with(|it: char| it.is_ascii_digit() || "|()".contains(it))
+            };
+            look.width += 1;
+            if is_space && format.spaces_count() || format.layout.has_run_lengths() && is_count() {
+                continue;
+            }
+            look.telling += 1;
+            match format.cells.symbols.find(text).or_else(|| format.edges.symbols.find(text)) {
+                Some(found) => look.folded += usize::from(found.folded),
+                None if format.layout.geometry() == Geometry::Edged && is_corner(text) => {}
+                None => {
+                    look.strange += 1;
+                    look.strange_spaces += usize::from(is_space);
+                    look.strange_letters += text.chars().filter(|it| it.is_alphabetic()).count();
+                }
+            }
+        }
+        // A board is in one letter case, and a word with a capital is in two.
+        if look.wordy && line.contains(char::is_uppercase) && line.contains(char::is_lowercase) {
+            look.strange += look.folded;
+        }
+        look
+    }
+
+    /// Whether a line is a row, alone or touching a row of this width.
+    fn is_row(&self, row: Row, beside: Option<usize>) -> bool {
+        let (look, text) = (self.look(row.bytes()), self.text(row.bytes()).trim());
+        let layout = &self.format.layout;
+        let fits = Some(look.width) == beside.or(layout.drawn_size().map(|size| size.0));
+        if is_numbering(text) {
+            let all_known = look.strange == 0 && !layout.has_run_lengths();
+            return all_known && (beside.is_some() || look.width > 1)
+                || fits && look.width > 2 && !text.contains(' ');
+        }
+        if look.strange == 0 {
+            return true;
+        }
+        let is_phrase = look.strange_spaces > 0 && look.strange + look.folded > 1;
+        if is_ruler(text, "-=_*~")
+            || look.wordy && !fits && (is_phrase || look.strange_letters > 2 && !layout.has_words())
+        {
+            return false;
+        }
+        let is_garbled =
+            fits && look.strange_spaces == 0 && !(layout.has_words() && look.strange == look.telling)
+                || 2 * look.strange == look.telling
+                || layout.is_ragged() && !text.contains(char::is_alphanumeric);
+        look.is_mostly_known() || beside.is_some() && !look.wordy && is_garbled
+    }
+
+    /// Which of some touching lines are a board. The others are titles and notes.
+    pub fn board_among(&self, lines: &[Row]) -> Option<std::ops::Range<usize>> {
+        let Some(mut first) = lines.iter().position(|&line| self.is_row(line, None)) else {
+            return self.foreign_board_among(lines);
+        };
+        let mut last = first + lines[first..].iter().rposition(|&line| self.is_row(line, None))?;
+        let touches =
+            |line: usize, row: usize| self.is_row(lines[line], Some(self.look(lines[row].bytes()).width));
+        while first > 0 && touches(first - 1, first) {
+            first -= 1;
+        }
+        while last + 1 < lines.len() && touches(last + 1, last) {
+            last += 1;
+        }
+        (first < last || !is_ruler(self.text(lines[first].bytes()), "-=")).then_some(first..last + 1)
+    }
+
+    /// Lines with the look of a board, though not of one in this legend.
+    fn foreign_board_among(&self, lines: &[Row]) -> Option<std::ops::Range<usize>> {
+        let text = |line: &Row| self.text(line.bytes()).trim();
+        let is_like = |one: &str, other: &str| one.len() == other.len() && !one.contains(' ');
+        let is_drawn = |line: &&Row| !is_wordy(text(line)) && !is_ruler(text(line), "-=_*~");
+        let is_block = lines.len() > 2 && lines[1..].iter().all(|line| is_like(text(line), text(&lines[1])));
+        if !is_block && lines.iter().filter(is_drawn).count() < 2 {
+            return None;
+        }
+        let has_title = is_wordy(text(&lines[0])) && !is_like(text(&lines[0]), text(&lines[1]));
+        Some(usize::from(has_title)..lines.len())
+    }
+
+    /// Whether a line that is more than a board of fixed size needs could be a title.
+    pub fn may_be_title(&self, row: Row, width: usize) -> bool {
+        let look = self.look(row.bytes());
+        match look.strange {
+            0 => look.wordy && (look.width != width || look.folded > 0),
+            1 => look.width != width || self.text(row.bytes()).contains(char::is_numeric),
+            _ => true,
+        }
+    }
+
+    /// Whether a line in the form of a comment, a header or code is a row, or one slip from it.
+    pub fn is_row_in_disguise(&self, bytes: Bytes, mark: char) -> bool {
+        let look = self.look(bytes.clone());
+        let after_mark = self.text(bytes).split_once(mark).map_or("", |(_, after)| after);
+        let is_spaced = after_mark.starts_with(char::is_whitespace) && !self.format.spaces_count();
+        look.strange == 0 && look.folded == 0 || look.strange <= 1 && look.width > 2 && !is_spaced
+    }
+
+    /// The cells of a level on one line, such as `03 ooBBo…o 72`, even if they are mistyped.
+    pub fn one_line_cells(&self, bytes: Bytes) -> Option<Bytes> {
+        let (width, height) =
+            self.format.layout.drawn_size().filter(|_| self.format.layout.has_one_line())?;
+        let (cells, numbered) = self.without_numbers(bytes);
+        if cells.len() <= width {
+            return None;
+        }
+        let look = self.look(cells.clone());
+        let is_empty_cell = |at| {
+            self.format.cells.symbols.exact(self.text(at)).is_some_and(|it| self.format.cells[it].is_empty())
+        };
+        let longest_word = self.text(cells.clone()).split_whitespace().map(str::len).max().unwrap_or(0);
+        let is_long =
+            if self.format.spaces_count() { look.width } else { longest_word } * 2 >= width * height;
+        let is_cut_short = look.width > width + width / 2
+            && look.folded == 0
+            && self.symbols(cells.clone()).any(is_empty_cell);
+        let is_level =
+            look.width > width && (is_long || is_cut_short || numbered && look.strange_spaces == 0);
+        (is_level && look.is_mostly_known()).then_some(cells)
+    }
+
+    /// The line without a number before and after it, and whether it had both.
+    fn without_numbers(&self, bytes: Bytes) -> (Bytes, bool) {
+        let is_number = |word: &str| word.bytes().all(|it| it.is_ascii_digit()) && word.len() < 12;
+        let text = self.source.text();
+        let mut cells = trim(text, bytes);
+        let mut numbers = 0;
+        if let Some((first, _)) =
+            text[cells.clone()].split_once(char::is_whitespace).filter(|it| is_number(it.0))
+        {
+            (cells, numbers) = (trim(text, cells.start + first.len()..cells.end), 1);
+        }
+        if let Some((rest, _)) =
+            text[cells.clone()].rsplit_once(char::is_whitespace).filter(|it| is_number(it.1))
+        {
+            (cells, numbers) = (trim(text, cells.start..cells.start + rest.len()), numbers + 1);
+        }
+        (cells, numbers == 2)
+    }
+}
+
+pub(super) fn is_corner(text: &str) -> bool {
+    text.starts_with(|it| matches!(it, '+' | '\u{2500}'..='\u{257F}'))
+}
