@@ -3,14 +3,13 @@
 //! States are numbered in the order found, so the store is also the queue, and a layer is a range
 //! of ids. No state records its parent: the number of new children of each is enough to find it.
 
+use std::mem::replace;
+
+use super::batch::Batch;
 use super::column::Column;
 use super::meter::{Halt, Meter};
 use super::run::Found;
-use super::store::Hashes;
-use super::{Cost, Id, Limit, Path, SearchError, Space, States, Store, Successors};
-
-/// States are expanded in batches of about this many bytes of successors, whose probes overlap.
-pub(super) const BATCH_BYTES: usize = 4096;
+use super::{Cost, Id, Limit, Path, SearchError, Space, States, Store};
 
 pub(super) struct Bfs<'a, S: Space> {
     pub(super) space: &'a S,
@@ -22,10 +21,8 @@ pub(super) struct Bfs<'a, S: Space> {
     /// The cost of every move so far.
     step: Option<Cost>,
     scratch: S::Scratch,
-    batch: Successors<S::States>,
-    /// Where in the batch each expansion's successors end.
-    ends: Vec<usize>,
-    /// How many states were stored before each successor of the batch, and after the last.
+    batch: Batch<S::States>,
+    /// How many states were stored before each one that the sieve kept, and after the last.
     stored_before: Vec<Id>,
 }
 
@@ -69,8 +66,7 @@ impl<'a, S: Space> Bfs<'a, S> {
             next: 0,
             step: space.uniform_cost(),
             scratch: space.scratch(),
-            batch: Successors::with_uniform_cost(store.states(), space.uniform_cost()),
-            ends: Vec::new(),
+            batch: Batch::new(space, store.states()),
             stored_before: Vec::new(),
             store,
         })
@@ -91,53 +87,36 @@ impl<'a, S: Space> Bfs<'a, S> {
     }
 
     fn fill_batch(&mut self, end: usize, meter: &mut Meter) -> Result<(), Halt> {
-        self.batch.clear();
-        self.ends.clear();
-        let enough = BATCH_BYTES / self.store.states().state_bytes().max(size_of::<u64>());
-        for id in self.next..end.min(self.next + BATCH_BYTES) {
-            self.expand(id, meter)?;
-            self.ends.push(self.batch.len());
-            if self.batch.len() >= enough {
-                break;
+        let (space, store, scratch, step) = (self.space, &self.store, &mut self.scratch, &mut self.step);
+        self.batch.fill(self.next..end, |id, out| {
+            meter.expansion()?;
+            let first = out.len();
+            space.expand(scratch, store.get(id), out)?;
+            if S::OPAQUE && (first..out.len()).any(|at| *step.get_or_insert(out.cost(at)) != out.cost(at)) {
+                return Err(SearchError::CostsDiffer.into());
             }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, id: usize, meter: &mut Meter) -> Result<(), Halt> {
-        meter.expansion()?;
-        let first = self.batch.len();
-        self.space.expand(&mut self.scratch, self.store.get(id as Id), &mut self.batch)?;
-        if S::OPAQUE {
-            for cost in (first..self.batch.len()).map(|at| self.batch.cost(at)) {
-                if *self.step.get_or_insert(cost) != cost {
-                    return Err(SearchError::CostsDiffer.into());
-                }
-            }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// Stores the batch's new states, up to the first goal if there is one.
     fn store_batch(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
-        let len = self.ends.last().copied().unwrap_or(0);
         meter.memory.cover(self.children.bytes() + self.batch.bytes())?;
-        self.store.make_room(len, meter.budget)?;
-        let last = self.probe_batch(len, meter.max_states);
+        self.batch.sift(&self.store);
+        self.store.make_room(self.batch.kept().len(), meter.budget)?;
+        let last = self.store_kept(meter.max_states);
         if let Some((at, _)) = last {
-            let used = self.ends.partition_point(|&end| end <= at) + 1;
-            meter.counts.expanded = (self.next + used) as u64;
-            self.ends.truncate(used);
-            self.ends[used - 1] = at + 1;
+            self.batch.end_at(at);
+            meter.counts.expanded = (self.next + self.batch.parents()) as u64;
         }
-        let mut first = 0;
-        for &end in &self.ends {
-            self.children.push((self.stored_before[end] - self.stored_before[first]).into(), meter.budget)?;
-            first = end;
-        }
-        self.next += self.ends.len();
-        meter.counts.generated += first as u64;
+        let mut before = self.stored_before[0];
+        let counts = self
+            .batch
+            .kept_ends()
+            .map(|end| self.stored_before[end] - replace(&mut before, self.stored_before[end]));
+        self.children.extend(counts, meter.budget)?;
+        self.next += self.batch.parents();
+        meter.counts.generated += self.batch.generated() as u64;
         meter.counts.stored = self.store.len() as u64;
         match last {
             None => Ok(false),
@@ -146,16 +125,14 @@ impl<'a, S: Space> Bfs<'a, S> {
         }
     }
 
-    /// The inner loop. If it ends early, it gives the place of the successor that was the last.
-    fn probe_batch(&mut self, len: usize, max_states: u64) -> Option<(usize, Last)> {
-        let (index, states) = self.store.split();
-        let batch = &mut self.batch.states;
-        self.stored_before.resize(self.stored_before.len().max(len + 1), 0);
+    /// Stores what the sieve kept. If it ends early, it gives the place of the last successor.
+    fn store_kept(&mut self, max_states: u64) -> Option<(usize, Last)> {
+        let (mut index, states) = self.store.split();
+        let (kept, successors) = self.batch.kept_mut();
+        self.stored_before.resize(self.stored_before.len().max(kept.len() + 1), 0);
         self.stored_before[0] = states.len() as Id;
-        let mut hashes = Hashes::new(index, batch);
-        for (at, stored) in self.stored_before[1..=len].iter_mut().enumerate() {
-            let hash = hashes.take(index, batch, at);
-            let state = batch.get(at);
+        for (&(at, hash), stored) in kept.iter().zip(&mut self.stored_before[1..]) {
+            let state = successors.get(at);
             *stored = states.len() as Id;
             let Err(slot) = index.find(hash, |id| states.get(id as usize) == state) else { continue };
             if u64::from(*stored) >= max_states {
@@ -163,7 +140,7 @@ impl<'a, S: Space> Bfs<'a, S> {
             }
             let is_goal = self.space.is_goal(state);
             index.set(slot, hash, *stored);
-            states.take_from(batch, at);
+            states.take_from(successors, at);
             *stored += 1;
             if is_goal {
                 return Some((at, Last::Goal));
@@ -175,12 +152,12 @@ impl<'a, S: Space> Bfs<'a, S> {
     /// Where costs are only learnt by expanding, the rest of the last layer could still hide a
     /// cheaper move.
     fn check_remaining_costs(&mut self, layer_end: usize, meter: &mut Meter) -> Result<(), Halt> {
-        if S::OPAQUE {
-            for id in self.next..layer_end {
-                self.batch.clear();
-                self.expand(id, meter)?;
-            }
+        let stored_up_to = self.next;
+        while S::OPAQUE && self.next < layer_end {
+            self.fill_batch(layer_end, meter)?;
+            self.next += self.batch.parents();
         }
+        self.next = stored_up_to;
         Ok(())
     }
 

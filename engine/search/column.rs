@@ -45,6 +45,20 @@ impl Column {
         if fits { Ok(()) } else { self.widen_and_push(value, budget) }
     }
 
+    /// Like `push` for each of `values`, but the width is looked up once while they fit.
+    #[inline(always)]
+    pub(super) fn extend(
+        &mut self,
+        mut values: impl Iterator<Item = u32>,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        while let Some(wide) = any_width!(self, list => values.find(|&value| u64::from(value).try_into().map(|value| list.push(value)).is_err()))
+        {
+            self.widen_and_push(wide.into(), budget)?;
+        }
+        Ok(())
+    }
+
     #[cold]
     fn widen_and_push(&mut self, value: u64, budget: &Budget) -> Result<(), Limit> {
         fn widened<A: Copy, B: From<A>>(list: &[A]) -> Vec<B> {

@@ -7,138 +7,177 @@
 //! 31        23                         0
 //! [ hash tag ][         id + 1          ]
 //! ```
+//!
+//! Slots come in groups of eight, which fill from the front and are compared all at once. A state
+//! whose group is full goes to the next. So nearly every probe takes one step, and the processor
+//! has no loop length to guess.
 
-use std::ops::Range;
-use std::sync::atomic::AtomicU32;
-use std::sync::atomic::Ordering::Relaxed;
+use std::ops::{Deref, Range};
 
 use super::Id;
-use super::slots::prefetch;
+use super::slots::{GROUP_SLOTS, Group, prefetch};
 
-/// How many probes ahead a slot is prefetched.
-pub(super) const LOOKAHEAD: usize = 24;
+/// How many probes ahead a group is prefetched.
+const LOOKAHEAD: usize = 64;
 
-/// A view of the slots, small enough to live in registers. At least one slot is always empty.
-#[derive(Clone, Copy)]
-pub(super) struct Index<'a> {
-    slots: &'a [AtomicU32],
+/// A view of the table or of a shard of it, small enough to live in registers. At least one slot
+/// of the table is always empty. Slots are numbered from the start of the view.
+pub(super) struct Index<G> {
+    groups: G,
+    /// Where in the table the view starts, and how many groups the table has.
+    first: usize,
+    total: usize,
     tag_mask: u32,
 }
 
-/// What became of a [`claim`](Index::claim).
-pub(super) enum Claim {
-    /// The state now has this slot, which was empty.
-    Won(usize),
-    /// It has this slot, taken from an equal state with a higher id.
-    Displaced(usize, Id),
-    /// An equal state with a lower id was there.
-    Lost,
+pub(super) type IndexMut<'a> = Index<&'a mut [Group]>;
+
+/// The id that was wanted, or else the empty slot where it belongs.
+type Probe = Result<Id, usize>;
+
+/// Which of `parts` equal parts of all hashes this one is in.
+#[inline(always)]
+pub(super) fn part_of(hash: u64, parts: usize) -> usize {
+    ((u128::from(hash) * parts as u128) >> 64) as usize
 }
 
-impl<'a> Index<'a> {
-    /// A view for ids below `capacity`.
-    #[inline(always)]
-    pub(super) fn new(slots: &'a [AtomicU32], capacity: u32) -> Self {
-        Self { slots, tag_mask: !(u32::MAX >> (capacity | 1).leading_zeros()) }
-    }
+/// The place of the lowest bit, or zero if there is none.
+#[inline(always)]
+fn lowest(bits: u32) -> usize {
+    (bits | 1 << GROUP_SLOTS).trailing_zeros() as usize % GROUP_SLOTS
+}
 
+impl<G: Deref<Target = [Group]>> Index<G> {
+    /// A view of a whole table, for ids below `capacity`.
     #[inline(always)]
-    fn home(self, hash: u64) -> usize {
-        ((u128::from(hash) * self.slots.len() as u128) >> 64) as usize
-    }
-
-    #[inline(always)]
-    fn after(self, slot: usize) -> usize {
-        if slot + 1 == self.slots.len() { 0 } else { slot + 1 }
-    }
-
-    #[inline(always)]
-    fn entry(self, hash: u64, id: Id) -> u32 {
-        hash as u32 & self.tag_mask | (id + 1)
-    }
-
-    /// The id in an entry that isn't empty, if its tag fits `hash`.
-    #[inline(always)]
-    fn candidate(self, entry: u32, hash: u64) -> Option<Id> {
-        ((entry ^ hash as u32) & self.tag_mask == 0).then(|| (entry & !self.tag_mask) - 1)
-    }
-
-    #[inline(always)]
-    pub(super) fn prefetch(self, hash: u64) {
-        if let Some(slot) = self.slots.get(self.home(hash)) {
-            prefetch(slot);
+    pub(super) fn new(groups: G, capacity: u32) -> Self {
+        Self {
+            first: 0,
+            total: groups.len(),
+            groups,
+            tag_mask: !(u32::MAX >> (capacity | 1).leading_zeros()),
         }
     }
 
-    /// The id that `is_wanted`, or else the empty slot where it belongs.
+    /// The group where a probe starts. For a shard it may be out of range.
     #[inline(always)]
-    pub(super) fn find(self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Result<Id, usize> {
-        let mut slot = self.home(hash);
-        loop {
-            let entry = self.slots[slot].load(Relaxed);
-            if entry == 0 {
-                return Err(slot);
-            }
-            if let Some(id) = self.candidate(entry, hash)
-                && is_wanted(id)
-            {
-                return Ok(id);
-            }
-            slot = self.after(slot);
-        }
+    fn home(&self, hash: u64) -> usize {
+        part_of(hash, self.total).wrapping_sub(self.first)
+    }
+
+    /// The id in the first of the slots that have a bit in `places`.
+    #[inline(always)]
+    fn id_in(&self, group: &Group, places: u32) -> Id {
+        (group.as_array()[lowest(places)] & !self.tag_mask).wrapping_sub(1)
+    }
+
+    /// A bit for each slot whose tag fits `hash`, and a bit for each that is empty.
+    #[inline(always)]
+    fn scan(&self, group: Group, hash: u64) -> (u32, u32) {
+        let tags = (group ^ Group::splat(hash as u32)) & Group::splat(self.tag_mask);
+        let [fitting, empty] = [tags, group].map(|slots| slots.simd_eq(Group::splat(0)).to_bitmask());
+        (fitting & !empty, empty)
+    }
+
+    /// Probes a whole table.
+    #[inline(always)]
+    pub(super) fn find(&self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Probe {
+        self.probe(self.home(hash), hash, &is_wanted).unwrap_or_else(|| self.wrap_round(hash, &is_wanted))
+    }
+
+    /// Probes a shard, or gives `None` if the probe leaves it.
+    #[inline(always)]
+    pub(super) fn find_within(&self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Option<Probe> {
+        self.probe(self.home(hash), hash, is_wanted)
     }
 
     #[inline(always)]
-    pub(super) fn set(self, slot: usize, hash: u64, id: Id) {
-        self.slots[slot].store(self.entry(hash, id), Relaxed);
-    }
-
-    /// Enters `id` at or after `slot`, while other threads do the same. Of equal states the lowest
-    /// id stays, in whatever order they come.
-    #[inline(always)]
-    pub(super) fn claim(self, mut slot: usize, hash: u64, id: Id, is_equal: impl Fn(Id) -> bool) -> Claim {
-        let mine = self.entry(hash, id);
+    fn probe(&self, mut at: usize, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Option<Probe> {
         loop {
-            let mut entry = self.slots[slot].load(Relaxed);
-            if entry == 0 {
-                match self.slots[slot].compare_exchange(0, mine, Relaxed, Relaxed) {
-                    Ok(_) => return Claim::Won(slot),
-                    Err(other) => entry = other,
+            let group = self.groups.get(at)?;
+            let (mut fitting, empty) = self.scan(*group, hash);
+            while fitting != 0 {
+                if is_wanted(self.id_in(group, fitting)) {
+                    return Some(Ok(self.id_in(group, fitting)));
                 }
+                fitting &= fitting - 1;
             }
-            if self.candidate(entry, hash).is_some_and(&is_equal) {
-                // Equal states have equal tags, so their entries compare as their ids do.
-                let rival = if entry < mine { entry } else { self.slots[slot].fetch_min(mine, Relaxed) };
-                return if rival < mine {
-                    Claim::Lost
-                } else {
-                    Claim::Displaced(slot, (rival & !self.tag_mask) - 1)
-                };
+            if empty != 0 {
+                return Some(Err(at * GROUP_SLOTS + lowest(empty)));
             }
-            slot = self.after(slot);
+            at += 1;
         }
     }
 
-    /// Enters ids whose states are all distinct and absent. `SHARED` allows for other threads
-    /// doing the same.
-    pub(super) fn enter_all<const SHARED: bool>(self, ids: Range<usize>, hash_of: impl Fn(usize) -> u64) {
-        const WINDOW: usize = 32;
-        let mut waiting = [0; WINDOW];
-        for ahead in ids.start..ids.end + WINDOW {
-            let hash = waiting[ahead % WINDOW];
-            if ahead < ids.end {
-                waiting[ahead % WINDOW] = hash_of(ahead);
-                self.prefetch(waiting[ahead % WINDOW]);
+    #[inline(always)]
+    fn wrap_round(&self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Probe {
+        std::hint::cold_path();
+        self.probe(0, hash, is_wanted).expect("a slot is empty")
+    }
+
+    /// The id of the state with this hash, nearly always if it is there; otherwise some other id.
+    /// It takes no branch, so the cache misses of many guesses overlap.
+    #[inline(always)]
+    pub(super) fn guess(&self, hash: u64) -> Id {
+        let group = &self.groups[self.home(hash)];
+        let (fitting, _) = self.scan(*group, hash);
+        std::hint::select_unpredictable(fitting != 0, self.id_in(group, fitting), 0)
+    }
+
+    /// Calls `visit` for each of `places` with its hash, whose group was prefetched a while before.
+    #[inline(always)]
+    pub(super) fn for_each(
+        &mut self,
+        places: Range<usize>,
+        hash_of: impl Fn(usize) -> u64,
+        mut visit: impl FnMut(&mut Self, usize, u64),
+    ) {
+        let prepare = |index: &Self, at| {
+            let hash = hash_of(at);
+            if let Some(group) = index.groups.get(index.home(hash)) {
+                prefetch(group);
             }
-            if ahead < ids.start + WINDOW {
-                continue;
-            }
-            let id = (ahead - WINDOW) as Id;
-            if SHARED {
-                self.claim(self.home(hash), hash, id, |_| false);
-            } else if let Err(slot) = self.find(hash, |_| false) {
-                self.set(slot, hash, id);
-            }
+            hash
+        };
+        let mut hashes = [0; LOOKAHEAD];
+        for at in places.clone().take(LOOKAHEAD) {
+            hashes[at % LOOKAHEAD] = prepare(self, at);
         }
+        for at in places.clone() {
+            let hash = hashes[at % LOOKAHEAD];
+            if at + LOOKAHEAD < places.end {
+                hashes[at % LOOKAHEAD] = prepare(self, at + LOOKAHEAD);
+            }
+            visit(self, at, hash);
+        }
+    }
+}
+
+impl IndexMut<'_> {
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: usize, hash: u64, id: Id) {
+        self.groups[slot / GROUP_SLOTS].as_mut_array()[slot % GROUP_SLOTS] =
+            hash as u32 & self.tag_mask | (id + 1);
+    }
+
+    /// Enters an id whose state is known to be absent.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, hash: u64, id: Id) {
+        if let Err(slot) = self.find(hash, |_| false) {
+            self.set(slot, hash, id);
+        }
+    }
+
+    /// Cuts a whole table into `count` shards. But for a few at its edges, the probes for the
+    /// hashes that [`part_of`] gives to a shard stay inside it.
+    pub(super) fn shards(&mut self, count: usize) -> Vec<IndexMut<'_>> {
+        let (mut rest, total, tag_mask) = (&mut *self.groups, self.total, self.tag_mask);
+        let shard = |number: usize| {
+            let (first, end) = (number * total / count, (number + 1) * total / count);
+            let groups;
+            (groups, rest) = std::mem::take(&mut rest).split_at_mut(end - first);
+            Index { groups, first, total, tag_mask }
+        };
+        (0..count).map(shard).collect()
     }
 }

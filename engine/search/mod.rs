@@ -3,6 +3,7 @@
 //! Each algorithm is written once, against [`Space`]. A user's [`Puzzle`] reaches it through an
 //! adapter, and packed keys implement it directly. Nothing here knows of grids or files.
 
+mod batch;
 mod best_first;
 mod bfs;
 mod budget;
@@ -14,9 +15,11 @@ mod memory;
 mod meter;
 mod outcome;
 mod parallel;
+mod part;
 mod puzzle;
 mod queue;
 mod run;
+mod sieve;
 mod slots;
 mod solver;
 mod space;

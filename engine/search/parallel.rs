@@ -3,10 +3,11 @@
 //! A large layer is taken in rounds. Each round gives every thread a run of parents, and has three
 //! phases:
 //!
-//! 1. Expand, and keep as candidates the successors that the store lacks. This changes nothing.
-//! 2. Give the candidates provisional ids in order, and let them claim slots of the index. Of
-//!    equal ones the lowest id wins, which is the one that a single thread would have met first.
-//! 3. Number the winners, and append them to the store.
+//! 1. Expand, and keep as candidates the successors that the store seems to lack. This changes nothing.
+//! 2. Give the candidates provisional ids in order. Each thread owns a shard of the index, and
+//!    enters the candidates that hash to it in that order. So of equal ones the first wins, as it
+//!    would on a single thread.
+//! 3. Give the winners their final ids, and append them to the store.
 //!
 //! If the first phase meets anything that could end the search, the round is done again by the
 //! sequential code, which so decides every ending.
@@ -15,32 +16,29 @@ use std::ops::Range;
 
 use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 
-use super::bfs::{self, BATCH_BYTES, Bfs};
-use super::budget::Pace;
+use super::bfs;
 use super::column::Column;
-use super::index::{Claim, Index, LOOKAHEAD};
+use super::index::IndexMut;
 use super::meter::{Halt, Meter};
+use super::part::Part;
 use super::run::Found;
-use super::store::Hashes;
-use super::{Budget, Id, Limit, Reservation, Space, States, Store, Successors};
+use super::sieve::for_each_where;
+use super::{Budget, Id, Limit, Space, States, Store};
 
-/// Fewer parents than this aren't worth waking threads for.
-const LEAST_PARENTS: usize = if cfg!(test) { 16 } else { 2048 };
+/// A thread is worth waking for this many parents.
+const LEAST_PARENTS: usize = if cfg!(test) { 8 } else { 1024 };
 /// A thread's parents take this many bytes, so that the slots they touch stay in its cache.
-const PART_BYTES: usize = if cfg!(test) { 512 } else { 32 << 10 };
-/// In place of a slot, this marks a candidate that lost to an equal one.
-const LOST: usize = usize::MAX;
+const PART_BYTES: usize = if cfg!(test) { 512 } else { 64 << 10 };
 
 pub(super) fn search<S: Space<States: Send + Sync> + Sync>(space: &S, meter: &mut Meter) -> Found<S> {
-    let mut team = Team { parts: Vec::new(), claims: Vec::new() };
+    let mut team = Team { space, parts: Vec::new(), owners: Vec::new(), winners: Winners::default() };
     bfs::search(space, meter, |bfs, end, meter| {
-        while end - bfs.next >= LEAST_PARENTS && meter.budget.threads() > 1 {
-            let round_end = team.share_out(bfs, end, meter.budget);
-            let (store, children) = (&mut bfs.store, &mut bfs.children);
-            // Inside the pool, the phases follow each other without putting a thread to sleep.
-            if rayon::scope(|_| team.round(space, store, children, meter))? {
-                bfs.next = round_end;
-            } else if bfs.expand_up_to(round_end, meter)? {
+        while end - bfs.next >= 2 * LEAST_PARENTS && meter.budget.threads() > 1 {
+            let (store, children, parents) = (&mut bfs.store, &mut bfs.children, bfs.next..end);
+            // Inside the pool, phases and rounds follow each other without a thread falling asleep.
+            let declined = rayon::scope(|_| team.rounds(parents, store, children, meter))?;
+            bfs.next = declined.start;
+            if bfs.expand_up_to(declined.end, meter)? {
                 return Ok(true);
             }
         }
@@ -48,244 +46,255 @@ pub(super) fn search<S: Space<States: Send + Sync> + Sync>(space: &S, meter: &mu
     })
 }
 
-struct Team<L> {
-    parts: Vec<Part<L>>,
-    claims: Vec<Claims>,
+struct Team<'a, S: Space> {
+    space: &'a S,
+    parts: Vec<Part<S::States>>,
+    owners: Vec<Owner>,
+    winners: Winners,
 }
 
-/// One thread's parents and their candidates. The alignment keeps threads off each other's lines.
-#[repr(align(128))]
-struct Part<L> {
-    parents: Range<usize>,
-    batch: Successors<L>,
-    /// Where in the batch each expansion's successors end, and how many end at each place.
-    ends: Vec<usize>,
-    ending_at: Vec<u32>,
-    candidates: L,
-    notes: Vec<Note>,
-    generated: usize,
-    /// The provisional id of the first candidate.
-    first_id: usize,
-    memory: Reservation,
-}
-
-/// What is known of a candidate.
-struct Note {
-    hash: u64,
-    /// The empty slot where its probe ended.
-    slot: usize,
-    /// Counted from the part's first.
-    parent: u32,
-}
-
-/// What became of one part's candidates.
+/// What one thread did with its shard. The alignment keeps threads off each other's cache lines.
 #[derive(Default)]
 #[repr(align(128))]
-struct Claims {
-    /// Each candidate's slot, or `LOST`.
-    slots: Vec<usize>,
-    /// The provisional ids of other parts' candidates that lost their slots to these.
-    displaced: Vec<Id>,
-    /// For each parent, how many of its candidates won.
-    children: Vec<u32>,
-    winners: usize,
-    /// The final id of the first winner.
-    first_id: usize,
+struct Owner {
+    /// The candidates that it entered, as a list and as a bit for each.
+    entries: Vec<Entry>,
+    won: Vec<u64>,
+    /// The hashes and numbers of candidates whose probes left the shard.
+    strays: Vec<(u64, usize)>,
 }
 
-impl<L: States + Send + Sync> Team<L> {
-    /// Gives each part its parents for the next round, and returns the id after the last.
-    fn share_out<S: Space<States = L>>(&mut self, bfs: &Bfs<S>, end: usize, budget: &Budget) -> usize {
-        let (threads, states) = (budget.threads().min(rayon::current_num_threads()), bfs.store.states());
-        self.parts.resize_with(threads, || Part::new(bfs.space, states, budget));
-        self.claims.resize_with(threads, Claims::default);
-        let rounds = (end - bfs.next).div_ceil(threads * (PART_BYTES / states.state_bytes().max(1)).max(1));
-        let share = (end - bfs.next).div_ceil(threads * rounds);
-        self.parts.iter_mut().fold(bfs.next, |first, part| {
-            part.parents = first..end.min(first + share);
+/// A candidate that was given a slot.
+struct Entry {
+    slot: usize,
+    /// The part of the hash that a slot can hold.
+    tag: u32,
+    number: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn enter(index: &mut IndexMut, slot: usize, hash: u64, number: usize, id: Id) -> Self {
+        index.set(slot, hash, id);
+        Self { slot, tag: hash as u32, number: number as u32 }
+    }
+}
+
+/// The candidates that turned out to be new. Candidates are numbered from zero in each round.
+#[derive(Default)]
+struct Winners {
+    bits: Vec<u64>,
+    /// How many bits are set before each word.
+    before: Vec<Id>,
+}
+
+impl<S: Space<States: Send + Sync> + Sync> Team<'_, S> {
+    /// Expands `parents` up to a round that must be left to the sequential code, and gives that
+    /// round's parents. If there is no such round, they are the empty range at the end.
+    fn rounds(
+        &mut self,
+        mut parents: Range<usize>,
+        store: &mut Store<S::States>,
+        children: &mut Column,
+        meter: &mut Meter,
+    ) -> Result<Range<usize>, Halt> {
+        while !parents.is_empty() {
+            let round = self.share_out(&parents, store.states(), meter.budget);
+            meter.check()?;
+            let Some(candidates) = self.gather(round.len(), store, meter) else { return Ok(round) };
+            store.make_room_in_parallel(candidates, self.owners.len(), meter.budget)?;
+            let strays = self.claim(store, candidates);
+            self.commit(store, children, &strays, meter.budget)?;
+            meter.counts.expanded += round.len() as u64;
+            meter.counts.generated += self.parts.iter().map(|part| part.generated as u64).sum::<u64>();
+            meter.counts.stored = store.len() as u64;
+            meter.memory.cover(children.bytes())?;
+            parents.start = round.end;
+        }
+        Ok(parents)
+    }
+
+    /// Gives each part its share of the next round, and returns the whole round's parents.
+    fn share_out(&mut self, parents: &Range<usize>, like: &S::States, budget: &Budget) -> Range<usize> {
+        let threads =
+            budget.threads().min(rayon::current_num_threads()).min(parents.len().div_ceil(LEAST_PARENTS));
+        self.parts.resize_with(threads, || Part::new(self.space, like, budget));
+        self.owners.resize_with(threads, Owner::default);
+        let rounds = parents.len().div_ceil(threads * (PART_BYTES / like.state_bytes().max(1)).max(1));
+        let share = parents.len().div_ceil(threads * rounds);
+        let end = self.parts.iter_mut().fold(parents.start, |first, part| {
+            part.parents = first..parents.end.min(first + share);
             part.parents.end
+        });
+        parents.start..end
+    }
+
+    /// The first phase. It gives the number of candidates, unless the search could end here.
+    fn gather(&mut self, parents: usize, store: &Store<S::States>, meter: &Meter) -> Option<usize> {
+        if meter.counts.expanded + parents as u64 > meter.allowance {
+            return None;
+        }
+        let shards = self.owners.len();
+        self.parts
+            .par_iter_mut()
+            .try_for_each(|part| part.gather(self.space, store, shards, meter.budget))?;
+        let candidates = self.parts.iter_mut().fold(0, |first, part| {
+            part.first = first;
+            first + part.candidates.len()
+        });
+        ((store.len() + candidates) as u64 <= meter.max_states).then_some(candidates)
+    }
+
+    /// The second phase. It gives the winners that no shard could take.
+    fn claim(&mut self, store: &mut Store<S::States>, candidates: usize) -> Vec<Entry> {
+        let (mut index, stored) = store.split();
+        let round = Round { stored: &*stored, parts: &self.parts };
+        let words = candidates / 64 + 1;
+        let shards = index.shards(self.owners.len());
+        self.owners
+            .par_iter_mut()
+            .zip(shards)
+            .enumerate()
+            .for_each(|(number, (owner, shard))| owner.claim(shard, number, words, &round));
+        let bits = &mut self.winners.bits;
+        bits.clear();
+        bits.extend((0..words).map(|word| self.owners.iter().fold(0, |bits, owner| bits | owner.won[word])));
+        // Equal states stray together, so they are still in order.
+        let mut strays = Vec::new();
+        for &(hash, number) in self.owners.iter().flat_map(|owner| &owner.strays) {
+            if let Err(slot) = index.find(hash, |id| round.state(id) == round.state(round.id(number))) {
+                bits[number / 64] |= 1 << (number % 64);
+                strays.push(Entry::enter(&mut index, slot, hash, number, round.id(number)));
+            }
+        }
+        self.winners.count();
+        strays
+    }
+
+    /// The third phase. The shards split as in the second, so they tend to stay with their threads.
+    fn commit(
+        &mut self,
+        store: &mut Store<S::States>,
+        children: &mut Column,
+        strays: &[Entry],
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        let (mut index, states) = store.split();
+        let (winners, first_id) = (&self.winners, states.len() as Id);
+        winners.renumber(&mut index, strays, first_id);
+        let mut shards = index.shards(self.owners.len());
+        let half = shards.len() / 2;
+        let ((low_shards, high_shards), (low_owners, high_owners)) =
+            (shards.split_at_mut(half), self.owners.split_at(half));
+        let renumber = |shards: &mut [IndexMut], owners: &[Owner]| {
+            shards
+                .par_iter_mut()
+                .zip(owners)
+                .for_each(|(shard, owner)| winners.renumber(shard, &owner.entries, first_id));
+        };
+        let (lists, ends): (Vec<_>, Vec<_>) = self
+            .parts
+            .iter_mut()
+            .map(|part| ((part.first, &mut part.candidates), (part.first, &part.ends)))
+            .unzip();
+        let append = || {
+            renumber(low_shards, low_owners);
+            lists.into_iter().for_each(|(first, candidates)| winners.take(first, candidates, states));
+        };
+        let count_children = || {
+            renumber(high_shards, high_owners);
+            ends.into_iter()
+                .try_for_each(|(first, ends)| children.extend(winners.between(first, ends), budget))
+        };
+        rayon::join(append, count_children).1
+    }
+}
+
+/// The states of a round, by their final or provisional ids.
+struct Round<'a, L> {
+    stored: &'a L,
+    parts: &'a [Part<L>],
+}
+
+impl<L: States> Round<'_, L> {
+    #[inline(always)]
+    fn id(&self, candidate: usize) -> Id {
+        (self.stored.len() + candidate) as Id
+    }
+
+    #[inline(always)]
+    fn state(&self, id: Id) -> &L::State {
+        let Some(number) = (id as usize).checked_sub(self.stored.len()) else {
+            return self.stored.get(id as usize);
+        };
+        let part = &self.parts[self.parts.partition_point(|part| part.first <= number) - 1];
+        part.candidates.get(number - part.first)
+    }
+}
+
+impl Owner {
+    fn claim<L: States>(&mut self, mut shard: IndexMut, shard_number: usize, words: usize, round: &Round<L>) {
+        self.entries.clear();
+        self.strays.clear();
+        self.won.clear();
+        self.won.resize(words, 0);
+        for part in round.parts {
+            let owned = &part.by_shard[shard_number].0;
+            let state = |at: usize| part.candidates.get(owned[at] as usize);
+            shard.for_each(
+                0..owned.len(),
+                |at| L::hash(state(at)),
+                |shard, at, hash| {
+                    let number = part.first + owned[at] as usize;
+                    match shard.find_within(hash, |id| round.state(id) == state(at)) {
+                        Some(Ok(_)) => {}
+                        Some(Err(slot)) => {
+                            self.entries.push(Entry::enter(shard, slot, hash, number, round.id(number)));
+                            self.won[number / 64] |= 1 << (number % 64);
+                        }
+                        None => self.strays.push((hash, number)),
+                    }
+                },
+            );
+        }
+    }
+}
+
+impl Winners {
+    fn count(&mut self) {
+        let mut total = 0;
+        self.before.clear();
+        self.before.extend(self.bits.iter().map(|word| {
+            total += word.count_ones();
+            total - word.count_ones()
+        }));
+    }
+
+    /// How many candidates before this one won.
+    #[inline(always)]
+    fn before(&self, number: usize) -> Id {
+        self.before[number / 64] + (self.bits[number / 64] & ((1 << (number % 64)) - 1)).count_ones()
+    }
+
+    fn renumber(&self, index: &mut IndexMut, entries: &[Entry], first_id: Id) {
+        for entry in entries {
+            index.set(entry.slot, entry.tag.into(), first_id + self.before(entry.number as usize));
+        }
+    }
+
+    /// How many won in each run of candidates. The runs start at `first`, and `ends` count from it.
+    fn between(&self, first: usize, ends: &[u32]) -> impl Iterator<Item = u32> {
+        let mut so_far = self.before(first);
+        ends.iter().map(move |&end| {
+            let won = self.before(first + end as usize) - so_far;
+            so_far += won;
+            won
         })
     }
 
-    /// Expands the parts' parents, or changes nothing and returns `false`.
-    fn round<S: Space<States = L> + Sync>(
-        &mut self,
-        space: &S,
-        store: &mut Store<L>,
-        children: &mut Column,
-        meter: &mut Meter,
-    ) -> Result<bool, Halt> {
-        meter.check()?;
-        let budget = meter.budget;
-        let expanded =
-            meter.counts.expanded + self.parts.iter().map(|part| part.parents.len() as u64).sum::<u64>();
-        if expanded > meter.allowance
-            || !self.parts.par_iter_mut().all(|part| part.gather(space, store, budget).is_some())
-        {
-            return Ok(false);
-        }
-        let end_id = self.parts.iter_mut().fold(store.len(), |first_id, part| {
-            part.first_id = first_id;
-            first_id + part.candidates.len()
-        });
-        let candidates = end_id - store.len();
-        if end_id as u64 > meter.max_states {
-            return Ok(false);
-        }
-        if !store.index_has_room(candidates) {
-            store.grow_in_parallel(candidates, budget)?;
-            return self.round(space, store, children, meter);
-        }
-        store.make_room(candidates, budget)?;
-        self.claim(store);
-        self.commit(store, children, budget)?;
-        meter.counts.expanded = expanded;
-        meter.counts.generated += self.parts.iter().map(|part| part.generated as u64).sum::<u64>();
-        meter.counts.stored = store.len() as u64;
-        meter.memory.cover(children.bytes())?;
-        Ok(true)
+    /// Moves the winners among `candidates`, whose numbers start at `first`, to `states`.
+    fn take<L: States>(&self, first: usize, candidates: &mut L, states: &mut L) {
+        let won = |at: usize| self.bits[(first + at) / 64] >> ((first + at) % 64) & 1 == 1;
+        for_each_where(0..candidates.len(), won, |at| states.take_from(candidates, at));
     }
-
-    fn claim(&mut self, store: &Store<L>) {
-        let parts = &self.parts;
-        self.claims
-            .par_iter_mut()
-            .zip(parts)
-            .for_each(|(claims, part)| claims.make(part, parts, store.index()));
-        for winner in 0..parts.len() {
-            while let Some(id) = self.claims[winner].displaced.pop() {
-                let (owner, at) = locate(parts, id).expect("only candidates are displaced");
-                let claims = &mut self.claims[owner];
-                claims.slots[at] = LOST;
-                claims.children[parts[owner].notes[at].parent as usize] -= 1;
-                claims.winners -= 1;
-            }
-        }
-        self.claims.iter_mut().fold(store.len(), |first_id, claims| {
-            claims.first_id = first_id;
-            first_id + claims.winners
-        });
-    }
-
-    fn commit(&mut self, store: &mut Store<L>, children: &mut Column, budget: &Budget) -> Result<(), Limit> {
-        let (index, states) = store.split();
-        self.parts
-            .par_iter_mut()
-            .zip(&self.claims)
-            .for_each(|(part, claims)| part.keep_winners(claims, index));
-        for (part, claims) in self.parts.iter_mut().zip(&self.claims) {
-            (0..claims.winners).for_each(|at| states.take_from(&mut part.batch.states, at));
-            claims.children.iter().try_for_each(|&count| children.push(count.into(), budget))?;
-        }
-        Ok(())
-    }
-}
-
-impl<L: States> Part<L> {
-    fn new<S: Space<States = L>>(space: &S, like: &L, budget: &Budget) -> Self {
-        Self {
-            parents: 0..0,
-            batch: Successors::with_uniform_cost(like, space.uniform_cost()),
-            ends: Vec::new(),
-            ending_at: Vec::new(),
-            candidates: like.empty_like(),
-            notes: Vec::new(),
-            generated: 0,
-            first_id: 0,
-            memory: budget.empty_reservation(),
-        }
-    }
-
-    /// Finds the candidates, or gives `None` at a goal, an error or a limit.
-    fn gather<S: Space<States = L>>(&mut self, space: &S, store: &Store<L>, budget: &Budget) -> Option<()> {
-        let (mut scratch, pace) = (space.scratch(), Pace::new(Pace::LONGEST_STRIDE));
-        self.candidates.clear();
-        self.notes.clear();
-        self.generated = 0;
-        let mut next = self.parents.start;
-        while next < self.parents.end {
-            self.batch.clear();
-            self.ends.clear();
-            let first_parent = next - self.parents.start;
-            while next < self.parents.end && self.batch.states.bytes() < BATCH_BYTES {
-                budget.tick_at(&pace).ok()?;
-                space.expand(&mut scratch, store.get(next as Id), &mut self.batch).ok()?;
-                self.ends.push(self.batch.len());
-                next += 1;
-            }
-            self.sift_batch(store, first_parent);
-            let notes = self.notes.len() * (size_of::<Note>() + size_of::<usize>());
-            self.memory.cover(self.batch.bytes() + 2 * self.candidates.bytes() + notes).ok()?;
-        }
-        (0..self.candidates.len()).all(|at| !space.is_goal(self.candidates.get(at))).then_some(())
-    }
-
-    fn sift_batch(&mut self, store: &Store<L>, first_parent: usize) {
-        let (index, batch) = (store.index(), &mut self.batch.states);
-        self.generated += batch.len();
-        // Counting the ends at each place, instead of looping over parents, spares a branch.
-        self.ending_at.clear();
-        self.ending_at.resize(batch.len() + 1, 0);
-        self.ends.iter().for_each(|&end| self.ending_at[end] += 1);
-        let mut parent = first_parent as u32;
-        let mut hashes = Hashes::new(index, batch);
-        for at in 0..batch.len() {
-            parent += self.ending_at[at];
-            let hash = hashes.take(index, batch, at);
-            let state = batch.get(at);
-            if let Err(slot) = index.find(hash, |id| store.get(id) == state) {
-                self.notes.push(Note { hash, slot, parent });
-                self.candidates.take_from(batch, at);
-            }
-        }
-    }
-
-    /// Gives the winners their final ids, and moves them to the batch.
-    fn keep_winners(&mut self, claims: &Claims, index: Index) {
-        self.batch.clear();
-        for (at, (&slot, note)) in claims.slots.iter().zip(&self.notes).enumerate() {
-            if slot != LOST {
-                index.set(slot, note.hash, (claims.first_id + self.batch.len()) as Id);
-                self.batch.states.take_from(&mut self.candidates, at);
-            }
-        }
-    }
-}
-
-impl Claims {
-    fn make<L: States>(&mut self, part: &Part<L>, parts: &[Part<L>], index: Index) {
-        self.slots.clear();
-        self.children.clear();
-        self.children.resize(part.parents.len(), 0);
-        self.winners = 0;
-        for (at, note) in part.notes.iter().enumerate() {
-            if let Some(ahead) = part.notes.get(at + LOOKAHEAD) {
-                index.prefetch(ahead.hash);
-            }
-            // A state that was stored before this round can't be equal: it would have been found.
-            let is_equal = |id| {
-                locate(parts, id).is_some_and(|(owner, other)| {
-                    parts[owner].candidates.get(other) == part.candidates.get(at)
-                })
-            };
-            let slot = match index.claim(note.slot, note.hash, (part.first_id + at) as Id, is_equal) {
-                Claim::Won(slot) => slot,
-                Claim::Displaced(slot, loser) => {
-                    self.displaced.push(loser);
-                    slot
-                }
-                Claim::Lost => LOST,
-            };
-            self.slots.push(slot);
-            self.children[note.parent as usize] += u32::from(slot != LOST);
-            self.winners += usize::from(slot != LOST);
-        }
-    }
-}
-
-/// The part that a provisional id belongs to, and its place there.
-#[inline]
-fn locate<L>(parts: &[Part<L>], id: Id) -> Option<(usize, usize)> {
-    let owner = parts.partition_point(|part| part.first_id <= id as usize).checked_sub(1)?;
-    Some((owner, id as usize - parts[owner].first_id))
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use super::index::{Index, LOOKAHEAD};
-use super::slots::Slots;
+use super::index::{Index, IndexMut, part_of};
+use super::sieve::{Sieve, for_each_where};
+use super::slots::{GROUP_SLOTS, Group, Slots};
 use super::{Budget, Limit, Reservation, States};
 
 /// The number of a state in a [`Store`], from zero.
@@ -27,6 +28,7 @@ pub(crate) struct Store<L> {
     /// How many states the index can take.
     capacity: u32,
     lean: bool,
+    sieve: Sieve,
     slot_memory: Reservation,
     state_memory: Reservation,
 }
@@ -40,6 +42,7 @@ impl<L: States> Store<L> {
             slots: Slots::none(),
             capacity: 0,
             lean: false,
+            sieve: Sieve::default(),
             slot_memory: budget.empty_reservation(),
             state_memory: budget.empty_reservation(),
         };
@@ -80,17 +83,16 @@ impl<L: States> Store<L> {
 
     #[inline]
     pub(crate) fn find(&self, state: &L::State) -> Option<Id> {
-        self.probe(state, L::hash(state)).ok()
+        self.index().find(L::hash(state), |id| self.get(id) == state).ok()
     }
 
     /// The id of a state of `list`, which is taken from there if it is new, and whether it was.
     pub(crate) fn intern(&mut self, list: &mut L, at: usize, budget: &Budget) -> Result<(Id, bool), Limit> {
         self.make_room(1, budget)?;
-        let hash = L::hash(list.get(at));
-        Ok(match self.probe(list.get(at), hash) {
-            Ok(id) => (id, false),
-            Err(slot) => (self.insert(slot, hash, list, at), true),
-        })
+        let (known, hash) = (self.len(), L::hash(list.get(at)));
+        let (mut index, states) = self.split();
+        let id = intern(&mut index, states, hash, list, at);
+        Ok((id, id as usize == known))
     }
 
     /// Interns all of `list` in order, with prefetching, and replaces `ids` with their ids. New
@@ -102,52 +104,32 @@ impl<L: States> Store<L> {
         budget: &Budget,
     ) -> Result<(), Limit> {
         self.make_room(list.len(), budget)?;
+        let mut sieve = std::mem::take(&mut self.sieve);
         ids.clear();
         ids.resize(list.len(), 0);
-        let (index, states) = self.split();
-        let mut hashes = Hashes::new(index, list);
-        for (at, id) in ids.iter_mut().enumerate() {
-            let hash = hashes.take(index, list, at);
-            let state = list.get(at);
-            *id = index.find(hash, |id| states.get(id as usize) == state).unwrap_or_else(|slot| {
-                let id = states.len() as Id;
-                index.set(slot, hash, id);
-                states.take_from(list, at);
-                id
-            });
+        sieve.sift(self, list, list.len(), |at, guess, _| ids[at] = guess);
+        let (mut index, states) = self.split();
+        for &(at, hash) in sieve.kept() {
+            ids[at] = intern(&mut index, states, hash, list, at);
         }
+        self.sieve = sieve;
         Ok(())
     }
 
-    /// The id of `state`, or else the slot to [`insert`](Self::insert) it at.
     #[inline(always)]
-    pub(super) fn probe(&self, state: &L::State, hash: u64) -> Result<Id, usize> {
-        self.index().find(hash, |id| self.get(id) == state)
-    }
-
-    /// Needs room to have been made before the probe.
-    #[inline(always)]
-    pub(super) fn insert(&mut self, slot: usize, hash: u64, list: &mut L, at: usize) -> Id {
-        let id = self.len() as Id;
-        self.index().set(slot, hash, id);
-        self.states.take_from(list, at);
-        id
-    }
-
-    #[inline(always)]
-    pub(super) fn index(&self) -> Index<'_> {
-        Index::new(&self.slots, self.capacity)
+    pub(super) fn index(&self) -> Index<&[Group]> {
+        Index::new(self.slots.groups(), self.capacity)
     }
 
     /// For a caller that makes room first, and keeps the two in step.
     #[inline(always)]
-    pub(super) fn split(&mut self) -> (Index<'_>, &mut L) {
-        (Index::new(&self.slots, self.capacity), &mut self.states)
+    pub(super) fn split(&mut self) -> (IndexMut<'_>, &mut L) {
+        (Index::new(self.slots.groups_mut(), self.capacity), &mut self.states)
     }
 
     /// Whether `additional` states fit without a new index.
     #[inline(always)]
-    pub(super) fn index_has_room(&self, additional: usize) -> bool {
+    fn index_has_room(&self, additional: usize) -> bool {
         self.len() + additional <= self.capacity as usize
     }
 
@@ -166,7 +148,12 @@ impl<L: States> Store<L> {
     fn grow(&mut self, additional: usize, budget: &Budget) -> Result<(), Limit> {
         self.replace_index(additional)?;
         (0..self.len().div_ceil(REBUILD_STEP)).try_for_each(|step| {
-            self.index().enter_all::<false>(self.rebuild_step(step), |id| L::hash(self.states.get(id)));
+            let (mut index, states) = self.split();
+            index.for_each(
+                rebuild_step(step, states.len()),
+                |id| L::hash(states.get(id)),
+                |index, id, hash| index.enter(hash, id as Id),
+            );
             if step == 0 { Ok(()) } else { budget.check() }
         })
     }
@@ -174,7 +161,7 @@ impl<L: States> Store<L> {
     /// Swaps the index for an empty one that has room for `additional` states more.
     fn replace_index(&mut self, additional: usize) -> Result<(), Limit> {
         let needed = u32::try_from(self.len() + additional).map_err(|_| Limit::States)?;
-        let mut slots = self.next_size(self.slots.len());
+        let mut slots = self.next_size(self.slots.groups().len() * GROUP_SLOTS);
         while self.capacity_of(slots) < needed {
             slots = self.next_size(slots);
         }
@@ -201,54 +188,71 @@ impl<L: States> Store<L> {
         };
         u32::try_from(slots / 10 * tenths).unwrap_or(u32::MAX)
     }
-
-    fn rebuild_step(&self, step: usize) -> Range<usize> {
-        step * REBUILD_STEP..self.len().min((step + 1) * REBUILD_STEP)
-    }
 }
 
 impl<L: States + Sync> Store<L> {
-    /// Grows the index on the threads of the current pool.
-    pub(super) fn grow_in_parallel(&mut self, additional: usize, budget: &Budget) -> Result<(), Limit> {
-        self.replace_index(additional)?;
-        (0..self.len().div_ceil(REBUILD_STEP)).into_par_iter().try_for_each(|step| {
-            self.index().enter_all::<true>(self.rebuild_step(step), |id| L::hash(self.states.get(id)));
-            budget.check()
-        })
+    /// Like `make_room`, but the index grows on `threads` threads of the current pool.
+    pub(super) fn make_room_in_parallel(
+        &mut self,
+        additional: usize,
+        threads: usize,
+        budget: &Budget,
+    ) -> Result<(), Limit> {
+        if !self.index_has_room(additional) {
+            self.replace_index(additional)?;
+            let (mut index, states) = self.split();
+            let fill = |(number, shard)| {
+                fill_shard(shard, &*states, |hash| part_of(hash, threads) == number, budget)
+            };
+            let strays: Result<Vec<_>, Limit> =
+                index.shards(threads).into_par_iter().enumerate().map(fill).collect();
+            strays?.into_iter().flatten().for_each(|(hash, id)| index.enter(hash, id));
+        }
+        self.make_room(additional, budget)
     }
 }
 
-/// The hashes of a list's states, each worked out, and its slot prefetched, some probes early.
-pub(super) struct Hashes([u64; Self::RING]);
-
-impl Hashes {
-    const RING: usize = LOOKAHEAD.next_power_of_two();
-
-    #[inline(always)]
-    pub(super) fn new<L: States>(index: Index, list: &L) -> Self {
-        let mut hashes = Self([0; Self::RING]);
-        for at in 0..list.len().min(LOOKAHEAD) {
-            hashes.prepare(index, list, at);
-        }
-        hashes
+/// Enters the states whose hashes the shard `owns`, and returns those that strayed over its edge.
+fn fill_shard<L: States>(
+    mut shard: IndexMut,
+    states: &L,
+    owns: impl Fn(u64) -> bool,
+    budget: &Budget,
+) -> Result<Vec<(u64, Id)>, Limit> {
+    let (mut owned, mut strays) = (Vec::new(), Vec::new());
+    for step in 0..states.len().div_ceil(REBUILD_STEP) {
+        budget.check()?;
+        owned.clear();
+        for_each_where(
+            rebuild_step(step, states.len()),
+            |id| owns(L::hash(states.get(id))),
+            |id| owned.push(id),
+        );
+        shard.for_each(
+            0..owned.len(),
+            |at| L::hash(states.get(owned[at])),
+            |shard, at, hash| match shard.find_within(hash, |_| false) {
+                Some(Err(slot)) => shard.set(slot, hash, owned[at] as Id),
+                _ => strays.push((hash, owned[at] as Id)),
+            },
+        );
     }
+    Ok(strays)
+}
 
-    /// The hash of the state at `at`, which must count up from zero.
-    #[inline(always)]
-    pub(super) fn take<L: States>(&mut self, index: Index, list: &L, at: usize) -> u64 {
-        let hash = self.0[at % Self::RING];
-        if at + LOOKAHEAD < list.len() {
-            self.prepare(index, list, at + LOOKAHEAD);
-        }
-        hash
-    }
+fn rebuild_step(step: usize, states: usize) -> Range<usize> {
+    step * REBUILD_STEP..states.min((step + 1) * REBUILD_STEP)
+}
 
-    #[inline(always)]
-    fn prepare<L: States>(&mut self, index: Index, list: &L, at: usize) {
-        let hash = L::hash(list.get(at));
-        index.prefetch(hash);
-        self.0[at % Self::RING] = hash;
-    }
+#[inline(always)]
+fn intern<L: States>(index: &mut IndexMut<'_>, states: &mut L, hash: u64, list: &mut L, at: usize) -> Id {
+    let state = list.get(at);
+    index.find(hash, |id| states.get(id as usize) == state).unwrap_or_else(|slot| {
+        let id = states.len() as Id;
+        index.set(slot, hash, id);
+        states.take_from(list, at);
+        id
+    })
 }
 
 #[cfg(test)]

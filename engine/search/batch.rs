@@ -1,0 +1,86 @@
+//! The successors of a run of states, which breadth-first search probes together.
+
+use std::ops::Range;
+
+use super::sieve::Sieve;
+use super::{Id, Space, States, Store, Successors};
+
+/// A batch is full at about this many bytes of successors, or this many parents.
+const FULL: usize = 4096;
+
+pub(super) struct Batch<L> {
+    successors: Successors<L>,
+    /// Where each parent's successors end.
+    ends: Vec<usize>,
+    sieve: Sieve,
+    /// How many successors the sieve kept before each one, and in all.
+    kept_before: Vec<usize>,
+}
+
+impl<L: States> Batch<L> {
+    pub(super) fn new(space: &impl Space<States = L>, like: &L) -> Self {
+        let successors = Successors::with_uniform_cost(like, space.uniform_cost());
+        Self { successors, ends: Vec::new(), sieve: Sieve::default(), kept_before: vec![0] }
+    }
+
+    /// Starts again with as many of `parents` as fill it. After an error it holds those before.
+    #[inline(always)]
+    pub(super) fn fill<E>(
+        &mut self,
+        parents: Range<usize>,
+        mut expand: impl FnMut(Id, &mut Successors<L>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.successors.clear();
+        self.ends.clear();
+        let enough = FULL / self.successors.states.state_bytes().max(size_of::<u64>());
+        for id in parents.take(FULL) {
+            expand(id as Id, &mut self.successors)?;
+            self.ends.push(self.successors.len());
+            if self.successors.len() >= enough {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn parents(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) fn generated(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// Weeds out nearly all the successors that `store` has already.
+    pub(super) fn sift(&mut self, store: &Store<L>) {
+        let len = self.generated();
+        self.kept_before.resize(self.kept_before.len().max(len + 1), 0);
+        let kept_after = &mut self.kept_before[1..=len];
+        self.sieve.sift(store, &self.successors.states, len, |at, _, kept| kept_after[at] = kept);
+    }
+
+    /// The places and hashes of the successors that were kept.
+    pub(super) fn kept(&self) -> &[(usize, u64)] {
+        self.sieve.kept()
+    }
+
+    /// The same, with the list to take them from.
+    pub(super) fn kept_mut(&mut self) -> (&[(usize, u64)], &mut L) {
+        (self.sieve.kept(), &mut self.successors.states)
+    }
+
+    /// Where each parent's successors end, among those that were kept.
+    pub(super) fn kept_ends(&self) -> impl Iterator<Item = usize> {
+        self.ends.iter().map(|&end| self.kept_before[end])
+    }
+
+    /// Forgets the successors after the one at `last`, and the parents after its own.
+    pub(super) fn end_at(&mut self, last: usize) {
+        self.ends.truncate(self.ends.partition_point(|&end| end <= last));
+        self.ends.push(last + 1);
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.successors.bytes() + self.successors.len() * size_of::<(usize, usize, u64)>()
+    }
+}
