@@ -36,6 +36,11 @@ impl Direction {
     pub(crate) const LEFT: Self = offset(-1, 0);
     pub(crate) const RIGHT: Self = offset(1, 0);
 
+    /// How many columns right and rows down it goes, on a grid.
+    pub fn offset(self) -> (i32, i32) {
+        (self.x, self.y)
+    }
+
     /// The opposite direction, on a grid.
     pub fn reversed(self) -> Self {
         offset(-self.x, -self.y)
@@ -139,6 +144,11 @@ pub struct Directions {
 }
 
 impl Directions {
+    /// Only `Right`: the direction in which a row is written.
+    pub fn right() -> Self {
+        Self::new(vec![Heading::Right])
+    }
+
     pub(crate) fn new(headings: Vec<Heading>) -> Self {
         let resolve = |geometry| {
             let mut seen = std::collections::BTreeSet::new();

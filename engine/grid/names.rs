@@ -66,7 +66,8 @@ pub type Terrains = Names<TERRAIN>;
 pub type Things = Names<THING>;
 /// Kinds of terrain or edge.
 pub type Grounds = Names<GROUND>;
-pub(crate) type AnyKinds = Names<{ THING | EDGE }>;
+/// Kinds of piece, terrain or edge.
+pub type Kinds = Names<{ THING | EDGE }>;
 
 impl<const ROLES: u8> Deref for Names<ROLES> {
     type Target = [Kind];

@@ -1,11 +1,25 @@
-//! The three traits that plugins implement.
+//! The traits that plugins implement.
 //!
 //! A plugin is plain code that asks a [`Turn`] about the position and changes it. The engine runs
 //! the same code in two ways: on one position, to check and explain a move; and once for every
 //! answer that its questions could get, to compile it to masks. So it must depend on nothing but
 //! its parameters and the `Turn`.
 
+use serde::de::DeserializeOwned;
+
 use super::{Kind, Refusal, Step, Survey, Test, Thing, Turn, Uses};
+
+/// A plugin's name in rule files and its help. The type itself holds the parameters.
+pub trait Plugin: DeserializeOwned {
+    /// What a rule file calls it.
+    const NAME: &'static str;
+    /// What it does, in a sentence.
+    const SUMMARY: &'static str;
+    /// Each parameter and its meaning.
+    const PARAMETERS: &'static [(&'static str, &'static str)];
+    /// One use of it, as a rule file would have it.
+    const EXAMPLE: &'static str;
+}
 
 /// Proposes moves. Listed under `reactions`, the same rule happens by itself.
 pub trait MoveRule: Send + Sync + 'static {

@@ -1,6 +1,8 @@
 //! Cells and their neighbours.
 
-use super::{Direction, Geometry, Kind};
+use smallvec::SmallVec;
+
+use super::{Direction, Directions, Geometry, Kind};
 
 /// A cell of a grid, or a named place. Cells are ordered as they are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -105,6 +107,14 @@ impl Topology {
     pub fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Cell> + '_ {
         let exits = self.places.get(cell.index()).into_iter().flat_map(|place| place.exits.iter().copied());
         self.geometry.sides().iter().filter_map(move |&side| self.neighbour(cell, side)).chain(exits)
+    }
+
+    /// The directions that a parameter stands for at a cell: among places, its exits.
+    pub fn ways(&self, cell: Cell, directions: &Directions) -> SmallVec<[Direction; 8]> {
+        match self.places.get(cell.index()) {
+            Some(place) => place.exits.iter().map(|exit| Direction { x: exit.0 as i32, y: 0 }).collect(),
+            None => SmallVec::from_slice(directions.on(self.geometry)),
+        }
     }
 
     /// The edge on one side of a cell. The board's rim counts as open.

@@ -1,6 +1,7 @@
 //! What plugins declare as a rule file loads.
 
-use super::{Catalog, Directions, Geometry, Kind, KindInfo, Reads, Role, Shape};
+use super::{Catalog, Direction, Directions, Geometry, Kind, KindInfo, Reads, Role, Shape};
+use crate::diagnostic::did_you_mean;
 
 /// Takes a plugin's word for what it changes, and answers its questions about the rule file.
 ///
@@ -58,9 +59,8 @@ impl<'a> Uses<'a> {
     /// The plugin calls [`Turn::collect`](super::Turn::collect) on these.
     pub fn collects(&mut self, kinds: &[Kind]) {
         for &kind in kinds {
-            let info = &mut self.catalog[kind];
-            info.fate.collected = true;
-            info.fate.removed |= info.role == Role::Piece;
+            let fate = &mut self.catalog[kind].fate;
+            (fate.collected, fate.removed) = (true, true);
         }
     }
 
@@ -153,6 +153,34 @@ impl<'a> Uses<'a> {
         self.catalog[kind].shape != Shape::Single
     }
 
+    /// Each of these directions on a grid, with the one turned clockwise to the next side of a cell.
+    pub fn frames(&self, directions: &Directions) -> Vec<(Direction, Direction)> {
+        directions.on(self.geometry).iter().map(|&way| (way, self.geometry.turned(way))).collect()
+    }
+
+    /// The direction of an offset on a grid: a step to a touching cell if it lies in such a line,
+    /// and otherwise the leap itself.
+    pub fn toward(&self, (x, y): (i32, i32)) -> Direction {
+        let across = if y == 0 && self.is_hexagonal() { 2 } else { 1 };
+        let straight = y == 0 || x.abs() == y.abs() || x == 0 && !self.is_hexagonal();
+        if straight { Direction { x: across * x.signum(), y: y.signum() } } else { Direction { x, y } }
+    }
+
+    /// Every kind of piece.
+    pub fn pieces(&self) -> Vec<Kind> {
+        self.catalog.iter().map(|(kind, _)| kind).filter(|&kind| self.is_piece(kind)).collect()
+    }
+
+    /// Whether the board's cells are hexagons.
+    pub fn is_hexagonal(&self) -> bool {
+        self.geometry == Geometry::Hex
+    }
+
+    /// Whether the board has edges between its cells.
+    pub fn has_edges(&self) -> bool {
+        self.geometry == Geometry::Edged
+    }
+
     /// Whether this is a kind of piece.
     pub fn is_piece(&self, kind: Kind) -> bool {
         self.catalog[kind].role == Role::Piece
@@ -175,9 +203,8 @@ impl<'a> Uses<'a> {
     pub fn kind(&self, name: &str) -> Result<Kind, String> {
         self.catalog.find(name).filter(|&kind| !self.is_edge(kind)).ok_or_else(|| {
             let things = self.catalog.iter().filter(|(_, info)| matches!(info.role, Role::Piece | Role::Terrain));
-            let closest = things.min_by_key(|(_, info)| strsim::damerau_levenshtein(name, &info.name));
-            let hint = closest.map(|(_, info)| format!("; did you mean \"{}\"?", info.name));
-            format!("no piece or terrain is called \"{name}\"{}", hint.unwrap_or_default())
+            let hint = did_you_mean(name, things.map(|(_, info)| info.name.as_str()));
+            format!("no piece or terrain is called \"{name}\"{}", hint.map(|hint| format!("; {hint}")).unwrap_or_default())
         })
     }
 }

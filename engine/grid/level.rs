@@ -1,0 +1,136 @@
+//! A board, its rules and a metric, ready to play.
+
+use std::sync::Arc;
+
+use super::{
+    Cell, Formula, GridState, Kind, Logic, Mechanics, MoveEntry, Pricing, Requirement, Scenery, Setup, Survey, Test,
+    Thing, Topology,
+};
+use super::{Snapshot, Turn};
+
+/// A board under some rules and a metric: all that never changes while it is played.
+pub struct Level {
+    pub(crate) mechanics: Arc<Mechanics>,
+    pub(crate) setup: Arc<Setup>,
+    /// Its index in the rule file's metrics.
+    pub(crate) metric: usize,
+    pub(crate) scenery: Scenery,
+    pub(crate) goal: Logic,
+    /// One for each entry under `forbid`.
+    pub(crate) forbidden: Vec<Logic>,
+    /// The `when` of each move and then each reaction, as [`Level::rule`] numbers them.
+    pub(crate) rule_guards: Vec<Logic>,
+    pub(crate) modifier_guards: Vec<Logic>,
+    pub(crate) opening: Snapshot,
+    start_refusal: Option<String>,
+}
+
+fn build(formula: &Formula, survey: &Survey) -> Result<Test, String> {
+    let each = |parts: &[Formula]| parts.iter().map(|part| build(part, survey)).collect::<Result<Vec<_>, _>>();
+    Ok(match formula {
+        Formula::Plugin(condition) => condition.test(survey)?,
+        Formula::All(parts) => Test::all(each(parts)?),
+        Formula::Any(parts) => Test::any(each(parts)?),
+        Formula::Not(part) => !build(part, survey)?,
+    })
+}
+
+impl Level {
+    /// The error says why the board doesn't suit the rules.
+    pub(crate) fn new(mechanics: Arc<Mechanics>, setup: Arc<Setup>, metric: usize) -> Result<Self, String> {
+        let scenery = Scenery::new(Arc::clone(&mechanics), Arc::clone(&setup));
+        let survey = Survey::new(&scenery);
+        let rules = || mechanics.moves.iter().chain(mechanics.reactions.iter().map(|reaction| &reaction.rule));
+        rules().try_for_each(|rule| rule.plugin.inspect(&survey))?;
+        mechanics.modifiers.iter().try_for_each(|modifier| modifier.plugin.inspect(&survey))?;
+
+        let test = |requirement: &Requirement| build(&requirement.formula, &survey).map(|test| test.0);
+        let guard = |when: &Option<Requirement>| when.as_ref().map_or(Ok(Logic::constant(true)), test);
+        let goal = test(&mechanics.goal);
+        let forbidden = mechanics.forbid.iter().map(test).collect::<Result<_, _>>();
+        let rule_guards = rules().map(|rule| guard(&rule.when)).collect::<Result<_, _>>();
+        let modifier_guards = mechanics.modifiers.iter().map(|modifier| guard(&modifier.when)).collect::<Result<_, _>>();
+        if survey.overworked() {
+            return Err("the board has too many different pieces on too many cells for these conditions".into());
+        }
+        let mut level = Self {
+            goal: goal?,
+            forbidden: forbidden?,
+            rule_guards: rule_guards?,
+            modifier_guards: modifier_guards?,
+            opening: Snapshot::new(scenery.drawn.clone()),
+            start_refusal: None,
+            mechanics,
+            setup,
+            metric,
+            scenery,
+        };
+        level.open()?;
+        Ok(level)
+    }
+
+    /// Lets the modifiers see the pieces where they start.
+    fn open(&mut self) -> Result<(), String> {
+        let mut turn = Turn::on(self, &self.opening.position, true);
+        let (result, fault) = (turn.start(), turn.take_fault());
+        fault.map_or(Ok(()), |fault| Err(fault.0))?;
+        let (opening, refusal) = match result {
+            Ok(()) => (self.opening.after(&turn), None),
+            Err(_) => (self.opening.clone(), Some(turn.take_reason().unwrap_or_default())),
+        };
+        drop(turn);
+        self.start_refusal = refusal.or_else(|| self.forbids(&opening).map(|text| format!("the rules forbid {text}")));
+        self.opening = opening;
+        Ok(())
+    }
+
+    /// The words of the first `forbid` entry that holds.
+    pub(crate) fn forbids(&self, snapshot: &Snapshot) -> Option<&str> {
+        let index = self.forbidden.iter().position(|test| test.holds(&snapshot.position))?;
+        Some(&self.mechanics.forbid[index].text)
+    }
+
+    /// The position that the board draws.
+    pub fn start(&self) -> GridState<'_> {
+        GridState::new(self, self.opening.clone())
+    }
+
+    /// Why the start position is itself illegal. It then has no moves and is no goal.
+    pub(crate) fn start_refusal(&self) -> Option<&str> {
+        self.start_refusal.as_deref()
+    }
+
+    /// A move by its index, or a reaction by its index after the moves.
+    pub(crate) fn rule(&self, rule: usize) -> &MoveEntry {
+        let Mechanics { moves, reactions, .. } = &*self.mechanics;
+        moves.get(rule).unwrap_or_else(|| &reactions[rule - moves.len()].rule)
+    }
+
+    pub(crate) fn pricing(&self, rule: usize) -> Pricing {
+        self.mechanics.metrics[self.metric].pricing.get(rule).copied().unwrap_or_default()
+    }
+
+    pub(crate) fn topology(&self) -> &Topology {
+        &self.setup.topology
+    }
+
+    pub(crate) fn kind_of(&self, thing: Thing) -> Kind {
+        self.scenery.kind_of(thing)
+    }
+
+    pub(crate) fn label_of(&self, thing: Thing) -> Option<&str> {
+        self.scenery.info(thing).traits.label.as_deref()
+    }
+
+    pub(crate) fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + '_ {
+        self.scenery.cells_of(thing)
+    }
+}
+
+impl std::fmt::Debug for Level {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let Topology { width, height, .. } = self.topology();
+        let metric = &self.mechanics.metrics[self.metric].name;
+        f.debug_struct("Level").field("size", &(width, height)).field("metric", metric).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,72 @@
+//! The things that can change, unpacked.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Cell, Thing};
+
+/// The things of changing sorts that are there now. Which piece is which doesn't count for equality.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Position {
+    /// Sorted.
+    things: Vec<Thing>,
+    /// For each thing, its index among the board's pieces.
+    origins: Vec<Option<u32>>,
+}
+
+impl Position {
+    pub fn new(mut things: Vec<(Thing, Option<u32>)>) -> Self {
+        things.sort_unstable();
+        things.dedup_by_key(|(thing, _)| *thing);
+        let (things, origins) = things.into_iter().unzip();
+        Self { things, origins }
+    }
+
+    pub fn things(&self) -> &[Thing] {
+        &self.things
+    }
+
+    pub fn contains(&self, thing: Thing) -> bool {
+        self.things.binary_search(&thing).is_ok()
+    }
+
+    /// The things whose first cell this is.
+    pub fn at(&self, cell: Cell) -> impl Iterator<Item = Thing> + '_ {
+        let first = self.things.partition_point(|thing| thing.cell < cell);
+        self.things[first..].iter().copied().take_while(move |thing| thing.cell == cell)
+    }
+
+    pub fn origin(&self, thing: Thing) -> Option<u32> {
+        self.origins[self.things.binary_search(&thing).ok()?]
+    }
+
+    pub fn insert(&mut self, thing: Thing, origin: Option<u32>) {
+        match self.things.binary_search(&thing) {
+            Ok(index) => self.origins[index] = origin,
+            Err(index) => {
+                self.things.insert(index, thing);
+                self.origins.insert(index, origin);
+            }
+        }
+    }
+
+    pub fn remove(&mut self, thing: Thing) {
+        if let Ok(index) = self.things.binary_search(&thing) {
+            self.things.remove(index);
+            self.origins.remove(index);
+        }
+    }
+}
+
+impl PartialEq for Position {
+    fn eq(&self, other: &Self) -> bool {
+        self.things == other.things
+    }
+}
+
+impl Eq for Position {}
+
+impl Hash for Position {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.things.hash(state);
+    }
+}

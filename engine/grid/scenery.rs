@@ -1,0 +1,160 @@
+//! What never changes on a board: its cells, its sorts, and the things that stay put.
+
+use std::sync::{Arc, OnceLock};
+
+use smallvec::SmallVec;
+
+use super::{
+    Cell, Direction, Geometry, Kind, Lists, Mechanics, Position, Role, Setup, Sort, SortInfo, Sorts, Thing, Topology,
+};
+
+/// The cells of one piece.
+pub(crate) type Cells = SmallVec<[Cell; 4]>;
+
+/// A board under some rules, before any condition has been applied to it.
+pub(crate) struct Scenery {
+    pub mechanics: Arc<Mechanics>,
+    pub setup: Arc<Setup>,
+    pub sorts: Sorts,
+    /// Each of the setup's pieces where it starts.
+    pub pieces: Vec<Thing>,
+    /// The changing things as the board draws them.
+    pub drawn: Position,
+    /// For each cell, the things on it that can't turn up anywhere else. Some may be removed.
+    pub residents: Lists<Thing>,
+    /// The roaming sorts that cover several cells.
+    pub large: Vec<Sort>,
+    /// For each sort, the cells where the board draws it.
+    drawn_cells: OnceLock<Lists<Cell>>,
+    /// For each compass point and cell, the next cell that way with a resident piece.
+    sights: [OnceLock<Vec<Option<Cell>>>; 9],
+}
+
+impl Scenery {
+    pub fn new(mechanics: Arc<Mechanics>, setup: Arc<Setup>) -> Self {
+        let sorts = Sorts::new(&mechanics, &setup);
+        let pieces: Vec<Thing> = sorts.place(&setup.start.pieces, &mechanics, &setup).into_iter().flatten().collect();
+        let large = sorts.iter().filter(|(_, info)| info.fate.roams() && info.traits.shape.len() > 1);
+        let mut scenery = Self {
+            large: large.map(|(sort, _)| sort).collect(),
+            mechanics,
+            setup,
+            sorts,
+            pieces,
+            drawn: Position::default(),
+            residents: Lists::default(),
+            drawn_cells: OnceLock::new(),
+            sights: Default::default(),
+        };
+        let (mut changing, mut residents) = (Vec::new(), Vec::new());
+        for (thing, origin) in scenery.drawn_things() {
+            let fate = scenery.info(thing).fate;
+            if fate.changes() {
+                changing.push((thing, origin));
+            }
+            if !fate.roams() {
+                residents.extend(scenery.cells_of(thing).map(|cell| (cell.0, thing)));
+            }
+        }
+        residents.sort_unstable();
+        residents.dedup();
+        scenery.residents = Lists::grouped(scenery.topology().len(), &residents);
+        scenery.drawn = Position::new(changing);
+        scenery
+    }
+
+    /// Everything that the board draws, with each piece's index in the setup.
+    fn drawn_things(&self) -> impl Iterator<Item = (Thing, Option<u32>)> + '_ {
+        let terrain = self.setup.start.terrain.iter().filter_map(|terrain| self.sorts.lay(terrain));
+        self.pieces.iter().copied().zip((0..).map(Some)).chain(terrain.map(|thing| (thing, None)))
+    }
+
+    pub fn topology(&self) -> &Topology {
+        &self.setup.topology
+    }
+
+    pub fn geometry(&self) -> Geometry {
+        self.mechanics.geometry
+    }
+
+    pub fn info(&self, thing: Thing) -> &SortInfo {
+        &self.sorts[thing.sort]
+    }
+
+    pub fn kind_of(&self, thing: Thing) -> Kind {
+        self.info(thing).traits.kind
+    }
+
+    pub fn kind_name(&self, kind: Kind) -> &str {
+        &self.mechanics.catalog[kind].name
+    }
+
+    /// The thing's cells, less any that would lie off the grid.
+    pub fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + '_ {
+        let rest = self.info(thing).traits.shape[1..].iter();
+        std::iter::once(thing.cell).chain(rest.filter_map(move |&offset| self.topology().shifted(thing.cell, offset)))
+    }
+
+    pub fn covers(&self, thing: Thing, cell: Cell) -> bool {
+        thing.cell == cell || self.info(thing).traits.shape.len() > 1 && self.cells_of(thing).any(|own| own == cell)
+    }
+
+    /// Whether the thing lies on open cells, clear of all that would keep it off for good.
+    pub fn fits(&self, thing: Thing) -> bool {
+        let info = self.info(thing);
+        let never_on = &self.mechanics.catalog[info.traits.kind].never_on;
+        let keeps_off = |&resident: &Thing| {
+            let other = self.info(resident);
+            !other.fate.changes() && (info.solid && other.solid || never_on.contains(&other.traits.kind))
+        };
+        let free = |&cell: &Cell| self.topology().is_open(cell) && !self.residents[cell.index()].iter().any(keeps_off);
+        self.cells_of(thing).filter(free).count() == info.traits.shape.len()
+    }
+
+    /// The places of a sort from which it would cover this cell.
+    pub fn reaching(&self, sort: Sort, cell: Cell) -> impl Iterator<Item = Thing> + '_ {
+        let rest = self.sorts[sort].traits.shape[1..].iter();
+        let firsts = rest.filter_map(move |offset| self.topology().shifted(cell, offset.reversed()));
+        std::iter::once(cell).chain(firsts).map(move |cell| Thing { cell, sort })
+    }
+
+    /// The cells where the board draws a sort, in reading order.
+    pub fn drawn_cells(&self, sort: Sort) -> &[Cell] {
+        &self.drawn_cells.get_or_init(|| {
+            let mut pairs: Vec<_> = self.drawn_things().map(|(thing, _)| (thing.sort.0, thing.cell)).collect();
+            pairs.sort_unstable();
+            pairs.dedup();
+            Lists::grouped(self.sorts.len(), &pairs)
+        })[sort.0 as usize]
+    }
+
+    /// The next cell along a line where one of these kinds could be, before any wall.
+    ///
+    /// Empty stretches are skipped where the kinds allow it, so that looking along every line of a
+    /// large open board takes time in proportion to its cells.
+    pub fn next_in_sight(&self, cell: Cell, direction: Direction, kinds: &[Kind]) -> Option<Cell> {
+        let stays_put = |&kind: &Kind| {
+            let info = &self.mechanics.catalog[kind];
+            info.role == Role::Piece && !info.fate.roams()
+        };
+        match self.geometry().compass(direction) {
+            Some((x, y)) if kinds.iter().all(stays_put) => {
+                self.sights[(3 * y + x + 4) as usize].get_or_init(|| self.sight_table(direction))[cell.index()]
+            }
+            _ => self.topology().neighbour(cell, direction),
+        }
+    }
+
+    fn sight_table(&self, direction: Direction) -> Vec<Option<Cell>> {
+        let count = self.topology().len();
+        let forwards = (direction.y, direction.x) > (0, 0);
+        let mut table = vec![None; count];
+        for index in (0..count).map(|index| if forwards { count - 1 - index } else { index }) {
+            table[index] = self.topology().neighbour(Cell(index as u32), direction).and_then(|next| {
+                let has_piece = self.residents[next.index()].iter().any(|&thing| self.info(thing).solid);
+                if has_piece { Some(next) } else { table[next.index()] }
+            });
+        }
+        table
+    }
+}

@@ -1,0 +1,45 @@
+//! The order in which reactions run.
+
+use super::{Reaction, Run};
+
+/// The rules themselves went wrong, so the level has no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Fault(pub String);
+
+/// Reactions that still change a board after this many rounds, plus a few for each cell, are given up on.
+const ROUNDS: usize = 10_000;
+const ROUNDS_PER_CELL: usize = 4;
+
+/// Runs the reactions after a move. `sweep` tries one of them all over the board and says whether
+/// that changed anything. `earlier` is room for a copy of the state.
+pub(crate) fn settle<S: Clone + PartialEq>(
+    reactions: &[Reaction],
+    cells: usize,
+    (state, earlier): (&mut S, &mut S),
+    mut sweep: impl FnMut(usize, &mut S) -> Result<bool, Fault>,
+) -> Result<(), Fault> {
+    let mut first = 0;
+    for group in reactions.chunk_by(|a, b| a.run == Run::UntilStill && b.run == Run::UntilStill) {
+        for round in 1_usize.. {
+            let mut busy = None;
+            for reaction in first..first + group.len() {
+                if sweep(reaction, state)? {
+                    busy = Some(&reactions[reaction].rule.name);
+                }
+            }
+            let (Some(name), Run::UntilStill) = (busy, group[0].run) else { break };
+            if round > 1 && state == earlier {
+                return Err(Fault(format!("the reaction \"{name}\" never settles: the same position keeps coming back")));
+            }
+            if round > ROUNDS + ROUNDS_PER_CELL * cells {
+                return Err(Fault(format!("the reaction \"{name}\" has not settled after {round} rounds")));
+            }
+            // Brent's method: a copy at each power of two meets any cycle.
+            if round.is_power_of_two() {
+                earlier.clone_from(state);
+            }
+        }
+        first += group.len();
+    }
+    Ok(())
+}

@@ -1,0 +1,196 @@
+//! The sets of interchangeable things on one board.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::{Cell, Direction, Fate, Geometry, Kind, Mechanics, PlacedPiece, PlacedTerrain, Role, Setup, Word};
+
+/// Things that the rules treat alike: the same kind, shape and label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Sort(pub(crate) u32);
+
+/// A piece or a terrain at a cell. Things are ordered as a board is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Thing {
+    pub(crate) cell: Cell,
+    pub(crate) sort: Sort,
+}
+
+impl Thing {
+    /// Its cell; for a large piece, the first in reading order.
+    pub fn cell(self) -> Cell {
+        self.cell
+    }
+}
+
+/// What tells one sort from another.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Traits {
+    pub kind: Kind,
+    pub label: Option<Word>,
+    /// Only for a piece that the rules or the goal single out.
+    pub name: Option<Word>,
+    /// The offsets of its cells from the first.
+    pub shape: SmallVec<[Direction; 4]>,
+}
+
+impl Traits {
+    fn plain(kind: Kind, label: Option<Word>) -> Self {
+        Self { kind, label, name: None, shape: smallvec![Direction { x: 0, y: 0 }] }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SortInfo {
+    pub traits: Traits,
+    pub role: Role,
+    pub fate: Fate,
+    /// A piece on a grid, which shares its cells with no other.
+    pub solid: bool,
+    /// The most that can be on the board at once.
+    pub most: u32,
+    /// Where pieces share a cell, the second of a sort there has the next sort in this range, and
+    /// so on. A position is then a set, however many are in one place.
+    pub layers: Range<u32>,
+    /// Marks at the first cell: the nth is there while more than n of this sort are carried.
+    pub carried: Range<u32>,
+    /// One of those marks.
+    pub tally: bool,
+}
+
+/// Every sort on a board, in an order that doesn't depend on where things stand.
+#[derive(Clone, Debug)]
+pub(crate) struct Sorts {
+    infos: Vec<SortInfo>,
+    by_traits: BTreeMap<Traits, Sort>,
+    /// For each kind, its sorts in every layer.
+    by_kind: Vec<Vec<Sort>>,
+    /// The names that the goal picture or a target mentions.
+    singled_out: foldhash::HashSet<Word>,
+}
+
+impl Sorts {
+    pub fn new(mechanics: &Mechanics, setup: &Setup) -> Self {
+        let pictured = setup.picture.iter().flat_map(|picture| &picture.pieces).filter_map(|piece| piece.name.clone());
+        let mut sorts = Self {
+            infos: Vec::new(),
+            by_traits: BTreeMap::new(),
+            by_kind: vec![Vec::new(); mechanics.catalog.len()],
+            singled_out: pictured.chain(setup.targets.iter().map(|(name, _)| name.clone())).collect(),
+        };
+        let mut counts: BTreeMap<Traits, u32> = BTreeMap::new();
+        for piece in &setup.start.pieces {
+            *counts.entry(sorts.traits_of(piece, mechanics, setup)).or_default() += 1;
+        }
+        for terrain in &setup.start.terrain {
+            *counts.entry(Traits::plain(terrain.kind, terrain.label.clone())).or_default() += 1;
+        }
+        for (kind, _) in mechanics.catalog.iter().filter(|(_, info)| info.fate.made) {
+            counts.entry(Traits::plain(kind, None)).or_default();
+        }
+        for (traits, count) in counts {
+            sorts.add(traits, count, mechanics, setup.topology.len() as u32);
+        }
+        sorts
+    }
+
+    fn add(&mut self, traits: Traits, count: u32, mechanics: &Mechanics, cells: u32) {
+        let kind = &mechanics.catalog[traits.kind];
+        let (role, fate) = (kind.role, kind.fate);
+        let shared = role == Role::Piece && mechanics.geometry == Geometry::Places;
+        let most = if fate.made { count + cells } else { count };
+        let first = self.infos.len() as u32;
+        let layers = first..first + if shared { most } else { 1 };
+        let carried = layers.end..layers.end + fate.carried_up_to.min(most);
+        let solid = role == Role::Piece && !shared;
+        self.by_traits.insert(traits.clone(), Sort(first));
+        self.by_kind[traits.kind.0 as usize].extend(layers.clone().map(Sort));
+        let tally = Traits::plain(traits.kind, None);
+        let info = SortInfo { traits, role, fate, solid, most, layers: layers.clone(), carried: carried.clone(), tally: false };
+        self.infos.extend(std::iter::repeat_n(info, layers.len()));
+        self.infos.extend(carried.map(|sort| SortInfo {
+            traits: tally.clone(),
+            role: Role::Mark,
+            fate: Fate { made: true, removed: true, ..Fate::default() },
+            solid: false,
+            most: 1,
+            layers: sort..sort + 1,
+            carried: 0..0,
+            tally: true,
+        }));
+    }
+
+    fn traits_of(&self, piece: &PlacedPiece, mechanics: &Mechanics, setup: &Setup) -> Traits {
+        let told_apart = mechanics.catalog[piece.kind].fate.told_apart || mechanics.geometry == Geometry::Places;
+        let (left, top) = setup.topology.xy(piece.cells[0]);
+        let offsets = piece.cells.iter().map(|&cell| setup.topology.xy(cell));
+        Traits {
+            kind: piece.kind,
+            label: piece.label.clone(),
+            name: piece.name.clone().filter(|name| told_apart || self.singled_out.contains(name)),
+            shape: offsets.map(|(x, y)| Direction { x: x - left, y: y - top }).collect(),
+        }
+    }
+
+    /// The pieces as things, each in the lowest free layer; `None` for one of a sort the board lacks.
+    pub fn place(&self, pieces: &[PlacedPiece], mechanics: &Mechanics, setup: &Setup) -> Vec<Option<Thing>> {
+        let mut heights: foldhash::HashMap<Thing, u32> = foldhash::HashMap::default();
+        let place = |piece: &PlacedPiece| {
+            let sort = *self.by_traits.get(&self.traits_of(piece, mechanics, setup))?;
+            let lowest = Thing { cell: piece.cells[0], sort };
+            if self[sort].solid {
+                return Some(lowest);
+            }
+            let height = heights.entry(lowest).and_modify(|height| *height += 1).or_default();
+            self[sort].layers.clone().nth(*height as usize).map(|layer| Thing { sort: Sort(layer), ..lowest })
+        };
+        pieces.iter().map(place).collect()
+    }
+
+    pub fn lay(&self, terrain: &PlacedTerrain) -> Option<Thing> {
+        let sort = *self.by_traits.get(&Traits::plain(terrain.kind, terrain.label.clone()))?;
+        Some(Thing { cell: terrain.cell, sort })
+    }
+
+    /// The sort of what a rule makes.
+    pub fn made(&self, kind: Kind) -> Option<Sort> {
+        self.by_traits.get(&Traits::plain(kind, None)).copied().filter(|&sort| self[sort].fate.made)
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> &[Sort] {
+        &self.by_kind[kind.0 as usize]
+    }
+
+    /// The sorts of some kinds, each once rather than in every layer.
+    pub fn lowest_of<'a>(&'a self, kinds: &'a [Kind]) -> impl Iterator<Item = Sort> + 'a {
+        kinds.iter().flat_map(|&kind| self.of_kind(kind)).copied().filter(|&sort| self.lowest(sort) == sort)
+    }
+
+    pub fn lowest(&self, sort: Sort) -> Sort {
+        Sort(self[sort].layers.start)
+    }
+
+    /// The same thing one layer up.
+    pub fn above(&self, thing: Thing) -> Option<Thing> {
+        let sort = thing.sort.0 + 1;
+        (sort < self[thing.sort].layers.end).then_some(Thing { sort: Sort(sort), ..thing })
+    }
+
+    pub fn len(&self) -> usize {
+        self.infos.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Sort, &SortInfo)> {
+        (0..).map(Sort).zip(&self.infos)
+    }
+}
+
+impl std::ops::Index<Sort> for Sorts {
+    type Output = SortInfo;
+
+    fn index(&self, sort: Sort) -> &SortInfo {
+        &self.infos[sort.0 as usize]
+    }
+}

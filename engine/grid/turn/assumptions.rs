@@ -1,0 +1,82 @@
+//! What a turn has supposed about a position that it can't see.
+
+use smallvec::SmallVec;
+
+use super::Script;
+use crate::grid::{Cell, Scenery, Sort, Thing};
+
+/// A few things.
+pub(crate) type Few = SmallVec<[Thing; 8]>;
+
+/// The answers given so far, which become a compiled move's tests.
+#[derive(Default)]
+pub(crate) struct Assumptions {
+    pub present: Vec<Thing>,
+    pub absent: Vec<Thing>,
+    /// At least one of each is there.
+    pub clauses: Vec<Few>,
+    /// The cells of the solid things in `present`.
+    filled: Vec<Cell>,
+}
+
+impl Assumptions {
+    pub fn clear(&mut self) {
+        self.present.clear();
+        self.absent.clear();
+        self.clauses.clear();
+        self.filled.clear();
+    }
+
+    pub fn size(&self) -> usize {
+        self.present.len() + self.absent.len() + self.clauses.len()
+    }
+
+    pub fn suppose(&mut self, thing: Thing, scenery: &Scenery) {
+        let info = scenery.info(thing);
+        self.present.push(thing);
+        if info.solid {
+            self.filled.extend(scenery.cells_of(thing));
+        }
+        for sort in info.layers.start..thing.sort.0 {
+            let below = Thing { sort: Sort(sort), ..thing };
+            if !self.present.contains(&below) {
+                self.present.push(below);
+            }
+        }
+    }
+
+    /// Whether the things supposed present leave no room for this other one.
+    pub fn crowd_out(&self, thing: Thing, scenery: &Scenery) -> bool {
+        let info = scenery.info(thing);
+        info.solid && self.filled.iter().any(|&cell| scenery.covers(thing, cell))
+            || info.most as usize <= self.present.len()
+                && self.present.iter().filter(|other| other.sort == thing.sort).count() >= info.most as usize
+    }
+
+    fn rule_out(&self, thing: Thing, scenery: &Scenery) -> bool {
+        let lowest = scenery.info(thing).layers.start;
+        let supports = |other: &Thing| other.cell == thing.cell && (lowest..=thing.sort.0).contains(&other.sort.0);
+        self.absent.iter().any(supports) || self.crowd_out(thing, scenery)
+    }
+
+    /// Whether one of the things is there. Unless earlier answers settle it, the script decides.
+    pub(super) fn any(&mut self, things: &[Thing], scenery: &Scenery, script: &mut Script) -> bool {
+        if things.iter().any(|thing| self.present.contains(thing)) {
+            return true;
+        }
+        let open: Few = things.iter().copied().filter(|&thing| !self.rule_out(thing, scenery)).collect();
+        if open.is_empty() {
+            return false;
+        }
+        let implies = |clause: &Few| clause.iter().all(|thing| open.contains(thing) || self.absent.contains(thing));
+        let implied = self.clauses.iter().any(implies);
+        let answer = implied || script.pick(2) == 1;
+        match (answer, &open[..]) {
+            (false, _) => self.absent.extend(open),
+            (true, &[only]) => self.suppose(only, scenery),
+            (true, _) if !implied => self.clauses.push(open),
+            (true, _) => {}
+        }
+        answer
+    }
+}

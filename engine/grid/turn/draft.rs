@@ -1,0 +1,88 @@
+//! What a turn has changed so far.
+
+use smallvec::SmallVec;
+
+use super::{Turn, Verdict};
+use crate::grid::{Collected, Position, Snapshot, Sort, Thing};
+
+/// One thing's state after the turn, where it may differ from before.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Change {
+    pub thing: Thing,
+    pub verdict: Verdict,
+    /// For a piece that came here: what it was before the turn.
+    pub origin: Option<Thing>,
+    /// Known not to have been there before, so taking it away again changes nothing.
+    pub new: bool,
+}
+
+/// The part of a turn that a failed attempt undoes.
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    pub changes: SmallVec<[Change; 4]>,
+    /// Where the moving piece is now.
+    pub mover: Option<Thing>,
+    /// What modifiers add to the rule's own cost.
+    pub surcharge: i64,
+    /// What was picked up, each with what it was before the turn.
+    pub taken: SmallVec<[(Thing, Option<Thing>); 1]>,
+    pub spent: SmallVec<[Sort; 1]>,
+}
+
+impl Draft {
+    pub fn change(&self, thing: Thing) -> Option<&Change> {
+        self.changes.iter().find(|change| change.thing == thing)
+    }
+
+    /// What the thing was before the turn, unless the turn made it.
+    pub fn origin(&self, thing: Thing) -> Option<Thing> {
+        self.change(thing).map_or(Some(thing), |change| change.origin)
+    }
+
+    /// Whether both drafts lead to the same position.
+    pub fn changes_as(&self, other: &Self) -> bool {
+        let shared = |change: &Change| other.change(change.thing).is_some_and(|twin| twin.verdict == change.verdict);
+        self.changes.len() == other.changes.len() && self.changes.iter().all(shared)
+    }
+
+    pub fn record(&mut self, change: Change) {
+        match self.changes.iter().position(|earlier| earlier.thing == change.thing) {
+            None => self.changes.push(change),
+            Some(index) if self.changes[index].new && change.verdict == Verdict::Absent => {
+                self.changes.remove(index);
+            }
+            Some(index) => self.changes[index] = Change { new: self.changes[index].new, ..change },
+        }
+    }
+}
+
+impl Turn<'_> {
+    pub(crate) fn changes(&self) -> &[Change] {
+        &self.draft.changes
+    }
+
+    /// Makes the turn's changes to a copy of the position that it was played on.
+    pub(crate) fn write_to(&self, before: &Position, next: &mut Snapshot) {
+        let index = |origin: Option<Thing>| origin.and_then(|origin| before.origin(origin));
+        for change in self.changes() {
+            let there = match change.verdict {
+                Verdict::Flipped => !before.contains(change.thing),
+                verdict => verdict == Verdict::Present,
+            };
+            if there {
+                next.position.insert(change.thing, index(change.origin));
+            } else {
+                next.position.remove(change.thing);
+            }
+        }
+        for &(thing, origin) in &self.draft.taken {
+            next.collected.push(Collected { thing, origin: index(origin).map(|index| index as usize), used_up: false });
+        }
+        for &sort in &self.draft.spent {
+            let carried = |item: &&mut Collected| !item.used_up && self.scenery.sorts.lowest(item.thing.sort) == sort;
+            if let Some(item) = next.collected.iter_mut().find(carried) {
+                item.used_up = true;
+            }
+        }
+    }
+}

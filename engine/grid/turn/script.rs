@@ -1,0 +1,61 @@
+//! Running the same code once for each way through its choices.
+
+use smallvec::SmallVec;
+
+/// The answers for the current run, and how to reach the next. Runs come in lexicographic order.
+#[derive(Default)]
+pub(super) struct Script {
+    /// Each answer, and how many there were to pick from.
+    forks: SmallVec<[(u32, u32); 8]>,
+    read: usize,
+    started: bool,
+}
+
+impl Script {
+    pub fn rewind(&mut self) {
+        self.forks.clear();
+        self.started = false;
+    }
+
+    /// Moves on to the next run, if one is left.
+    pub fn advance(&mut self) -> bool {
+        self.read = 0;
+        if !std::mem::replace(&mut self.started, true) {
+            return true;
+        }
+        while let Some((taken, options)) = self.forks.pop() {
+            if taken + 1 < options {
+                self.forks.push((taken + 1, options));
+                return true;
+            }
+        }
+        false
+    }
+
+    pub fn pick(&mut self, options: usize) -> usize {
+        if self.read == self.forks.len() {
+            self.forks.push((0, options as u32));
+        }
+        self.read += 1;
+        self.forks[self.read - 1].0 as usize
+    }
+
+    pub fn answers(&self) -> SmallVec<[u32; 4]> {
+        self.forks.iter().map(|&(taken, _)| taken).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_way_through_uneven_choices_is_run_once() {
+        let (mut script, mut runs) = (Script::default(), Vec::new());
+        while script.advance() {
+            let first = script.pick(3);
+            runs.push((first, (first == 1).then(|| script.pick(2))));
+        }
+        assert_eq!(runs, [(0, None), (1, Some(0)), (1, Some(1)), (2, None)]);
+    }
+}
