@@ -4,6 +4,7 @@ mod board;
 mod diagnostic;
 mod grid;
 mod notation;
+mod plugins;
 
 pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};

@@ -100,9 +100,9 @@ impl Level {
 
     /// The cost of these steps in the level's metric.
     pub(crate) fn price(&self, actions: &[Action]) -> Cost {
-        let later = actions.windows(2).map(|pair| {
-            if self.continues(&pair[0], &pair[1]) { pair[1].joined_cost } else { pair[1].cost }
-        });
+        let later = actions
+            .windows(2)
+            .map(|pair| if self.continues(&pair[0], &pair[1]) { pair[1].joined_cost } else { pair[1].cost });
         later.fold(actions.first().map_or(0, |first| first.cost), Cost::saturating_add)
     }
 }

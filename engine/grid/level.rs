@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{
-    Cell, Formula, GridState, Kind, Logic, Mechanics, MoveEntry, Pricing, Requirement, Scenery, Setup, Survey, Test,
-    Thing, Topology,
+    Cell, Formula, GridState, Kind, Logic, Mechanics, MoveEntry, Pricing, Requirement, Scenery, Setup,
+    Survey, Test, Thing, Topology,
 };
 use super::{Snapshot, Turn};
 
@@ -26,7 +26,8 @@ pub struct Level {
 }
 
 fn build(formula: &Formula, survey: &Survey) -> Result<Test, String> {
-    let each = |parts: &[Formula]| parts.iter().map(|part| build(part, survey)).collect::<Result<Vec<_>, _>>();
+    let each =
+        |parts: &[Formula]| parts.iter().map(|part| build(part, survey)).collect::<Result<Vec<_>, _>>();
     Ok(match formula {
         Formula::Plugin(condition) => condition.test(survey)?,
         Formula::All(parts) => Test::all(each(parts)?),
@@ -40,7 +41,8 @@ impl Level {
     pub(crate) fn new(mechanics: Arc<Mechanics>, setup: Arc<Setup>, metric: usize) -> Result<Self, String> {
         let scenery = Scenery::new(Arc::clone(&mechanics), Arc::clone(&setup));
         let survey = Survey::new(&scenery);
-        let rules = || mechanics.moves.iter().chain(mechanics.reactions.iter().map(|reaction| &reaction.rule));
+        let rules =
+            || mechanics.moves.iter().chain(mechanics.reactions.iter().map(|reaction| &reaction.rule));
         rules().try_for_each(|rule| rule.plugin.inspect(&survey))?;
         mechanics.modifiers.iter().try_for_each(|modifier| modifier.plugin.inspect(&survey))?;
 
@@ -49,9 +51,12 @@ impl Level {
         let goal = test(&mechanics.goal);
         let forbidden = mechanics.forbid.iter().map(test).collect::<Result<_, _>>();
         let rule_guards = rules().map(|rule| guard(&rule.when)).collect::<Result<_, _>>();
-        let modifier_guards = mechanics.modifiers.iter().map(|modifier| guard(&modifier.when)).collect::<Result<_, _>>();
+        let modifier_guards =
+            mechanics.modifiers.iter().map(|modifier| guard(&modifier.when)).collect::<Result<_, _>>();
         if survey.overworked() {
-            return Err("the board has too many different pieces on too many cells for these conditions".into());
+            return Err(
+                "the board has too many different pieces on too many cells for these conditions".into()
+            );
         }
         let mut level = Self {
             goal: goal?,
@@ -79,7 +84,8 @@ impl Level {
             Err(_) => (self.opening.clone(), Some(turn.take_reason().unwrap_or_default())),
         };
         drop(turn);
-        self.start_refusal = refusal.or_else(|| self.forbids(&opening).map(|text| format!("the rules forbid {text}")));
+        self.start_refusal =
+            refusal.or_else(|| self.forbids(&opening).map(|text| format!("the rules forbid {text}")));
         self.opening = opening;
         Ok(())
     }
@@ -131,6 +137,9 @@ impl std::fmt::Debug for Level {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         let Topology { width, height, .. } = self.topology();
         let metric = &self.mechanics.metrics[self.metric].name;
-        f.debug_struct("Level").field("size", &(width, height)).field("metric", metric).finish_non_exhaustive()
+        f.debug_struct("Level")
+            .field("size", &(width, height))
+            .field("metric", metric)
+            .finish_non_exhaustive()
     }
 }

@@ -153,15 +153,23 @@ impl Logic {
             Self::All(parts) => parts.iter().all(|part| part.evaluate(any_there)),
             Self::Any(parts) => parts.iter().any(|part| part.evaluate(any_there)),
             Self::AtLeast(terms, least) => {
-                terms.iter().filter(|(_, term)| term.evaluate(any_there)).map(|(weight, _)| weight).sum::<i64>() >= *least
+                terms
+                    .iter()
+                    .filter(|(_, term)| term.evaluate(any_there))
+                    .map(|(weight, _)| weight)
+                    .sum::<i64>()
+                    >= *least
             }
         }
     }
 
     pub fn holds(&self, position: &Position) -> bool {
         self.evaluate(&mut |things| {
-            let (few, many) =
-                if things.len() < position.things().len() { (things, position.things()) } else { (position.things(), things) };
+            let (few, many) = if things.len() < position.things().len() {
+                (things, position.things())
+            } else {
+                (position.things(), things)
+            };
             few.iter().any(|thing| many.binary_search(thing).is_ok())
         })
     }
@@ -198,8 +206,13 @@ mod tests {
             _ => {
                 let weights: Vec<i32> = parts.iter().map(|_| (rng.next_u32() % 5) as i32 - 2).collect();
                 let least = (rng.next_u32() % 5) as i32 - 2;
-                let total = |row: usize| parts.iter().zip(&weights).map(|((_, rows), w)| w * i32::from(rows[row])).sum::<i32>();
-                (Test::sum(weights.iter().copied().zip(tests), least.into()), table(&|row| total(row) >= least))
+                let total = |row: usize| {
+                    parts.iter().zip(&weights).map(|((_, rows), w)| w * i32::from(rows[row])).sum::<i32>()
+                };
+                (
+                    Test::sum(weights.iter().copied().zip(tests), least.into()),
+                    table(&|row| total(row) >= least),
+                )
             }
         }
     }

@@ -33,10 +33,11 @@ pub(crate) use lists::Lists;
 pub use logic::Test;
 pub(crate) use logic::{Logic, ThingSet};
 pub(crate) use mechanics::{
-    Formula, Join, Mechanics, Metric, ModifierEntry, MoveEntry, Pricing, Reaction, Reads, Requirement, Run, Scan,
+    Formula, Join, Mechanics, Metric, ModifierEntry, MoveEntry, Pricing, Reaction, Reads, Requirement, Run,
+    Scan,
 };
-pub(crate) use names::{EdgeName, KIND_REQUESTS, PieceName, TerrainName};
 pub use names::{ByGround, ByName, ByThing, Grounds, Kinds, Names, Pieces, Terrains, Things};
+pub(crate) use names::{EdgeName, KIND_REQUESTS, PieceName, TerrainName};
 pub use plugin::{Condition, Modifier, MoveRule, Plugin};
 pub(crate) use position::Position;
 pub(crate) use scenery::{Cells, Scenery};

@@ -5,7 +5,8 @@ use std::sync::{Arc, OnceLock};
 use smallvec::SmallVec;
 
 use super::{
-    Cell, Direction, Geometry, Kind, Lists, Mechanics, Position, Role, Setup, Sort, SortInfo, Sorts, Thing, Topology,
+    Cell, Direction, Geometry, Kind, Lists, Mechanics, Position, Role, Setup, Sort, SortInfo, Sorts, Thing,
+    Topology,
 };
 
 /// The cells of one piece.
@@ -33,7 +34,8 @@ pub(crate) struct Scenery {
 impl Scenery {
     pub fn new(mechanics: Arc<Mechanics>, setup: Arc<Setup>) -> Self {
         let sorts = Sorts::new(&mechanics, &setup);
-        let pieces: Vec<Thing> = sorts.place(&setup.start.pieces, &mechanics, &setup).into_iter().flatten().collect();
+        let pieces: Vec<Thing> =
+            sorts.place(&setup.start.pieces, &mechanics, &setup).into_iter().flatten().collect();
         let large = sorts.iter().filter(|(_, info)| info.fate.roams() && info.traits.shape.len() > 1);
         let mut scenery = Self {
             large: large.map(|(sort, _)| sort).collect(),
@@ -92,11 +94,13 @@ impl Scenery {
     /// The thing's cells, less any that would lie off the grid.
     pub fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + '_ {
         let rest = self.info(thing).traits.shape[1..].iter();
-        std::iter::once(thing.cell).chain(rest.filter_map(move |&offset| self.topology().shifted(thing.cell, offset)))
+        std::iter::once(thing.cell)
+            .chain(rest.filter_map(move |&offset| self.topology().shifted(thing.cell, offset)))
     }
 
     pub fn covers(&self, thing: Thing, cell: Cell) -> bool {
-        thing.cell == cell || self.info(thing).traits.shape.len() > 1 && self.cells_of(thing).any(|own| own == cell)
+        thing.cell == cell
+            || self.info(thing).traits.shape.len() > 1 && self.cells_of(thing).any(|own| own == cell)
     }
 
     /// Whether the thing lies on open cells, clear of all that would keep it off for good.
@@ -107,7 +111,9 @@ impl Scenery {
             let other = self.info(resident);
             !other.fate.changes() && (info.solid && other.solid || never_on.contains(&other.traits.kind))
         };
-        let free = |&cell: &Cell| self.topology().is_open(cell) && !self.residents[cell.index()].iter().any(keeps_off);
+        let free = |&cell: &Cell| {
+            self.topology().is_open(cell) && !self.residents[cell.index()].iter().any(keeps_off)
+        };
         self.cells_of(thing).filter(free).count() == info.traits.shape.len()
     }
 
@@ -121,7 +127,8 @@ impl Scenery {
     /// The cells where the board draws a sort, in reading order.
     pub fn drawn_cells(&self, sort: Sort) -> &[Cell] {
         &self.drawn_cells.get_or_init(|| {
-            let mut pairs: Vec<_> = self.drawn_things().map(|(thing, _)| (thing.sort.0, thing.cell)).collect();
+            let mut pairs: Vec<_> =
+                self.drawn_things().map(|(thing, _)| (thing.sort.0, thing.cell)).collect();
             pairs.sort_unstable();
             pairs.dedup();
             Lists::grouped(self.sorts.len(), &pairs)
@@ -138,9 +145,8 @@ impl Scenery {
             info.role == Role::Piece && !info.fate.roams()
         };
         match self.geometry().compass(direction) {
-            Some((x, y)) if kinds.iter().all(stays_put) => {
-                self.sights[(3 * y + x + 4) as usize].get_or_init(|| self.sight_table(direction))[cell.index()]
-            }
+            Some((x, y)) if kinds.iter().all(stays_put) => self.sights[(3 * y + x + 4) as usize]
+                .get_or_init(|| self.sight_table(direction))[cell.index()],
             _ => self.topology().neighbour(cell, direction),
         }
     }

@@ -29,7 +29,9 @@ pub(crate) fn settle<S: Clone + PartialEq>(
             }
             let (Some(name), Run::UntilStill) = (busy, group[0].run) else { break };
             if round > 1 && state == earlier {
-                return Err(Fault(format!("the reaction \"{name}\" never settles: the same position keeps coming back")));
+                return Err(Fault(format!(
+                    "the reaction \"{name}\" never settles: the same position keeps coming back"
+                )));
             }
             if round > ROUNDS + ROUNDS_PER_CELL * cells {
                 return Err(Fault(format!("the reaction \"{name}\" has not settled after {round} rounds")));

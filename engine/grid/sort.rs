@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Cell, Direction, Fate, Geometry, Kind, Mechanics, PlacedPiece, PlacedTerrain, Role, Setup, Word};
+use super::{
+    Cell, Direction, Fate, Geometry, Kind, Mechanics, PlacedPiece, PlacedTerrain, Role, Setup, Word,
+};
 
 /// Things that the rules treat alike: the same kind, shape and label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,7 +75,8 @@ pub(crate) struct Sorts {
 
 impl Sorts {
     pub fn new(mechanics: &Mechanics, setup: &Setup) -> Self {
-        let pictured = setup.picture.iter().flat_map(|picture| &picture.pieces).filter_map(|piece| piece.name.clone());
+        let pictured =
+            setup.picture.iter().flat_map(|picture| &picture.pieces).filter_map(|piece| piece.name.clone());
         let mut sorts = Self {
             infos: Vec::new(),
             by_traits: BTreeMap::new(),
@@ -108,7 +111,16 @@ impl Sorts {
         self.by_traits.insert(traits.clone(), Sort(first));
         self.by_kind[traits.kind.0 as usize].extend(layers.clone().map(Sort));
         let tally = Traits::plain(traits.kind, None);
-        let info = SortInfo { traits, role, fate, solid, most, layers: layers.clone(), carried: carried.clone(), tally: false };
+        let info = SortInfo {
+            traits,
+            role,
+            fate,
+            solid,
+            most,
+            layers: layers.clone(),
+            carried: carried.clone(),
+            tally: false,
+        };
         self.infos.extend(std::iter::repeat_n(info, layers.len()));
         self.infos.extend(carried.map(|sort| SortInfo {
             traits: tally.clone(),
@@ -123,7 +135,8 @@ impl Sorts {
     }
 
     fn traits_of(&self, piece: &PlacedPiece, mechanics: &Mechanics, setup: &Setup) -> Traits {
-        let told_apart = mechanics.catalog[piece.kind].fate.told_apart || mechanics.geometry == Geometry::Places;
+        let told_apart =
+            mechanics.catalog[piece.kind].fate.told_apart || mechanics.geometry == Geometry::Places;
         let (left, top) = setup.topology.xy(piece.cells[0]);
         let offsets = piece.cells.iter().map(|&cell| setup.topology.xy(cell));
         Traits {

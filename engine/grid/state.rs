@@ -91,7 +91,8 @@ impl<'level> GridState<'level> {
     /// Replays a step that is legal here.
     pub(crate) fn apply(&self, action: &Action) -> Result<Self, Fault> {
         let steps = self.steps_by(|actor| actor == action.actor())?;
-        let same = steps.into_iter().find(|(step, _)| step.rule == action.rule && step.choices == action.choices);
+        let same =
+            steps.into_iter().find(|(step, _)| step.rule == action.rule && step.choices == action.choices);
         same.map(|(_, state)| state).ok_or_else(|| Fault("the move is not legal in this position".into()))
     }
 
@@ -130,7 +131,12 @@ impl<'level> GridState<'level> {
         let mut next = self.snapshot.after(turn);
         let mut extra: Cost = 0;
         let sweep = |reaction, snapshot: &mut Snapshot| react(level, reaction, snapshot, &mut extra);
-        settle(&level.mechanics.reactions, level.topology().len(), (&mut next, &mut Snapshot::default()), sweep)?;
+        settle(
+            &level.mechanics.reactions,
+            level.topology().len(),
+            (&mut next, &mut Snapshot::default()),
+            sweep,
+        )?;
         action.cost = action.cost.saturating_add(extra);
         action.joined_cost = action.joined_cost.saturating_add(extra);
         let result = match (level.start_refusal(), level.forbids(&next)) {
@@ -176,7 +182,8 @@ impl<'level> GridState<'level> {
     /// Every piece on the board, with its index in the setup unless a rule made it.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = (Thing, Option<usize>)> + '_ {
         let scenery = &self.level.scenery;
-        let fixed = scenery.pieces.iter().enumerate().filter(|(_, piece)| !scenery.info(**piece).fate.changes());
+        let fixed =
+            scenery.pieces.iter().enumerate().filter(|(_, piece)| !scenery.info(**piece).fate.changes());
         let changing = self.changing(Role::Piece).map(|piece| (piece, self.origin(piece)));
         fixed.map(|(index, &piece)| (piece, Some(index))).chain(changing)
     }
@@ -194,12 +201,17 @@ impl<'level> GridState<'level> {
     pub(crate) fn terrain(&self) -> impl Iterator<Item = Thing> + '_ {
         let scenery = &self.level.scenery;
         let residents = scenery.residents.iter().flatten().copied();
-        let fixed = |&thing: &Thing| scenery.info(thing).role == Role::Terrain && !scenery.info(thing).fate.changes();
+        let fixed =
+            |&thing: &Thing| scenery.info(thing).role == Role::Terrain && !scenery.info(thing).fate.changes();
         residents.filter(fixed).chain(self.changing(Role::Terrain))
     }
 
     fn changing(&self, role: Role) -> impl Iterator<Item = Thing> + '_ {
-        self.position().things().iter().copied().filter(move |&thing| self.level.scenery.info(thing).role == role)
+        self.position()
+            .things()
+            .iter()
+            .copied()
+            .filter(move |&thing| self.level.scenery.info(thing).role == role)
     }
 
     /// All that was picked up, in order.
@@ -217,11 +229,15 @@ impl<'level> GridState<'level> {
 fn actors<'a>(level: &'a Level, rule: usize, position: &'a Position) -> impl Iterator<Item = Actor> + 'a {
     let movers = level.rule(rule).plugin.movers();
     let cells = movers.is_empty().then(|| level.topology().open_cells().map(Actor::Cell));
-    let moves = move |piece: &Thing| level.scenery.info(*piece).role == Role::Piece && movers.contains(&level.kind_of(*piece));
+    let moves = move |piece: &Thing| {
+        level.scenery.info(*piece).role == Role::Piece && movers.contains(&level.kind_of(*piece))
+    };
     let mut pieces: Vec<Thing> = position.things().iter().copied().filter(moves).collect();
     if movers.iter().any(|&kind| !level.mechanics.catalog[kind].fate.changes()) {
         let scenery = &level.scenery;
-        pieces.extend(scenery.pieces.iter().copied().filter(|&piece| !scenery.info(piece).fate.changes()).filter(moves));
+        pieces.extend(
+            scenery.pieces.iter().copied().filter(|&piece| !scenery.info(piece).fate.changes()).filter(moves),
+        );
         pieces.sort_unstable();
     }
     cells.into_iter().flatten().chain(pieces.into_iter().map(Actor::Piece))
@@ -245,7 +261,8 @@ fn react(level: &Level, reaction: usize, snapshot: &mut Snapshot, cost: &mut Cos
         while result.is_none() && turn.next_branch(actor) {
             let legal = turn.play(rule).is_ok();
             turn.take_fault().map_or(Ok(()), Err)?;
-            result = legal.then(|| (snapshot.after(&turn), turn.costs().0)).filter(|(next, _)| next != snapshot);
+            result =
+                legal.then(|| (snapshot.after(&turn), turn.costs().0)).filter(|(next, _)| next != snapshot);
         }
         drop(turn);
         if let Some((next, price)) = result {

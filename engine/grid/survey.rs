@@ -45,7 +45,8 @@ impl<'a> Survey<'a> {
 
     /// The cells in a line from this one, as far as a wall or the end of the board.
     pub fn line(&self, cell: Cell, direction: Direction) -> impl Iterator<Item = Cell> + '_ {
-        let next = move |&cell: &Cell| self.scenery.topology().neighbour(cell, direction).filter(|_| self.afford(1));
+        let next =
+            move |&cell: &Cell| self.scenery.topology().neighbour(cell, direction).filter(|_| self.afford(1));
         std::iter::successors(next(&cell), next)
     }
 
@@ -61,7 +62,9 @@ impl<'a> Survey<'a> {
             if !self.scenery.sorts[sort].fate.roams() {
                 things.extend(self.scenery.drawn_cells(sort).iter().map(|&cell| Thing { cell, sort }));
             } else if self.afford(self.scenery.topology().len()) {
-                things.extend(self.cells().map(|cell| Thing { cell, sort }).filter(|&thing| self.scenery.fits(thing)));
+                things.extend(
+                    self.cells().map(|cell| Thing { cell, sort }).filter(|&thing| self.scenery.fits(thing)),
+                );
             }
         }
         things
@@ -71,7 +74,8 @@ impl<'a> Survey<'a> {
     pub fn placements_on(&self, kinds: &[Kind], cell: Cell) -> Vec<Thing> {
         let scenery = self.scenery;
         let residents = scenery.residents[cell.index()].iter().copied();
-        let mut things: Vec<Thing> = residents.filter(|&thing| kinds.contains(&scenery.kind_of(thing))).collect();
+        let mut things: Vec<Thing> =
+            residents.filter(|&thing| kinds.contains(&scenery.kind_of(thing))).collect();
         for &kind in kinds.iter().filter(|&&kind| scenery.mechanics.catalog[kind].fate.roams()) {
             let sorts = scenery.sorts.of_kind(kind);
             if self.afford(sorts.len()) {
@@ -125,7 +129,8 @@ impl<'a> Survey<'a> {
     /// The kinds of piece and terrain that some rule makes or removes.
     pub fn fleeting_kinds(&self) -> Vec<Kind> {
         let kinds = self.scenery.mechanics.catalog.iter();
-        let fleeting = kinds.filter(|(_, info)| info.role != Role::Mark && (info.fate.made || info.fate.removed));
+        let fleeting =
+            kinds.filter(|(_, info)| info.role != Role::Mark && (info.fate.made || info.fate.removed));
         fleeting.map(|(kind, _)| kind).collect()
     }
 
@@ -148,9 +153,12 @@ impl<'a> Survey<'a> {
                 shown[thing.sort.0 as usize] += 1;
                 shown[thing.sort.0 as usize] <= sorts[thing.sort].most
             });
-            things.push(available.ok_or_else(|| self.surplus(piece.kind, piece.name.as_deref(), piece.cells[0]))?);
+            things.push(
+                available.ok_or_else(|| self.surplus(piece.kind, piece.name.as_deref(), piece.cells[0]))?,
+            );
         }
-        for terrain in picture.terrain.iter().filter(|terrain| mechanics.catalog[terrain.kind].fate.changes()) {
+        for terrain in picture.terrain.iter().filter(|terrain| mechanics.catalog[terrain.kind].fate.changes())
+        {
             things.push(sorts.lay(terrain).ok_or_else(|| self.surplus(terrain.kind, None, terrain.cell))?);
         }
         Ok(Some(things))
@@ -159,6 +167,8 @@ impl<'a> Survey<'a> {
     fn surplus(&self, kind: Kind, name: Option<&str>, cell: Cell) -> String {
         let name = name.map(|name| format!(" {name}")).unwrap_or_default();
         let (kind, cell) = (self.name(kind), self.scenery.topology().name(cell));
-        format!("the goal picture shows {kind}{name} at {cell}, but the board has no such {kind} to put there")
+        format!(
+            "the goal picture shows {kind}{name} at {cell}, but the board has no such {kind} to put there"
+        )
     }
 }

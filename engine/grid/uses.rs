@@ -135,7 +135,9 @@ impl<'a> Uses<'a> {
     /// If one of these may be larger.
     pub fn single_cells(&self, kinds: &[Kind]) -> Result<(), String> {
         match kinds.iter().find(|&&kind| self.is_large(kind)) {
-            Some(&kind) => Err(format!("it works on pieces of one cell, and \"{}\" may be larger", self.name(kind))),
+            Some(&kind) => {
+                Err(format!("it works on pieces of one cell, and \"{}\" may be larger", self.name(kind)))
+            }
             None => Ok(()),
         }
     }
@@ -145,7 +147,11 @@ impl<'a> Uses<'a> {
     /// # Errors
     /// If the list is empty.
     pub fn some<T>(&self, parameter: &str, list: &[T]) -> Result<(), String> {
-        if list.is_empty() { Err(format!("`{parameter}` is empty, so the rule would do nothing")) } else { Ok(()) }
+        if list.is_empty() {
+            Err(format!("`{parameter}` is empty, so the rule would do nothing"))
+        } else {
+            Ok(())
+        }
     }
 
     /// Whether pieces of this kind may cover several cells.
@@ -202,9 +208,13 @@ impl<'a> Uses<'a> {
     /// If there is none.
     pub fn kind(&self, name: &str) -> Result<Kind, String> {
         self.catalog.find(name).filter(|&kind| !self.is_edge(kind)).ok_or_else(|| {
-            let things = self.catalog.iter().filter(|(_, info)| matches!(info.role, Role::Piece | Role::Terrain));
+            let things =
+                self.catalog.iter().filter(|(_, info)| matches!(info.role, Role::Piece | Role::Terrain));
             let hint = did_you_mean(name, things.map(|(_, info)| info.name.as_str()));
-            format!("no piece or terrain is called \"{name}\"{}", hint.map(|hint| format!("; {hint}")).unwrap_or_default())
+            format!(
+                "no piece or terrain is called \"{name}\"{}",
+                hint.map(|hint| format!("; {hint}")).unwrap_or_default()
+            )
         })
     }
 }

@@ -55,7 +55,8 @@ impl Assumptions {
 
     fn rule_out(&self, thing: Thing, scenery: &Scenery) -> bool {
         let lowest = scenery.info(thing).layers.start;
-        let supports = |other: &Thing| other.cell == thing.cell && (lowest..=thing.sort.0).contains(&other.sort.0);
+        let supports =
+            |other: &Thing| other.cell == thing.cell && (lowest..=thing.sort.0).contains(&other.sort.0);
         self.absent.iter().any(supports) || self.crowd_out(thing, scenery)
     }
 
@@ -68,7 +69,8 @@ impl Assumptions {
         if open.is_empty() {
             return false;
         }
-        let implies = |clause: &Few| clause.iter().all(|thing| open.contains(thing) || self.absent.contains(thing));
+        let implies =
+            |clause: &Few| clause.iter().all(|thing| open.contains(thing) || self.absent.contains(thing));
         let implied = self.clauses.iter().any(implies);
         let answer = implied || script.pick(2) == 1;
         match (answer, &open[..]) {

@@ -18,7 +18,8 @@ impl Turn<'_> {
         self.take_away(top);
         let info = self.scenery.info(thing);
         let tallies = info.carried.len();
-        match self.tallies(thing.sort).find(|&tally| tallies == 1 && !info.fate.made || !self.is_there(tally)) {
+        match self.tallies(thing.sort).find(|&tally| tallies == 1 && !info.fate.made || !self.is_there(tally))
+        {
             Some(tally) => self.lay_down(tally),
             None if info.fate.made && tallies < info.fate.carried_up_to as usize => {
                 self.blame(format!("more than {tallies} of \"{}\" are carried", self.name(self.kind(thing))));
@@ -44,7 +45,8 @@ impl Turn<'_> {
     /// How many collected things are carried, counted no further than `up_to`.
     pub fn load(&mut self, up_to: u32) -> u32 {
         let sorts = &self.scenery.sorts;
-        let collected = sorts.iter().filter(|&(sort, info)| info.fate.collected && sorts.lowest(sort) == sort);
+        let collected =
+            sorts.iter().filter(|&(sort, info)| info.fate.collected && sorts.lowest(sort) == sort);
         collected.fold(0, |load, (sort, _)| load + self.carried(sort, up_to - load))
     }
 

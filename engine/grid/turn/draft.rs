@@ -41,7 +41,8 @@ impl Draft {
 
     /// Whether both drafts lead to the same position.
     pub fn changes_as(&self, other: &Self) -> bool {
-        let shared = |change: &Change| other.change(change.thing).is_some_and(|twin| twin.verdict == change.verdict);
+        let shared =
+            |change: &Change| other.change(change.thing).is_some_and(|twin| twin.verdict == change.verdict);
         self.changes.len() == other.changes.len() && self.changes.iter().all(shared)
     }
 
@@ -76,10 +77,15 @@ impl Turn<'_> {
             }
         }
         for &(thing, origin) in &self.draft.taken {
-            next.collected.push(Collected { thing, origin: index(origin).map(|index| index as usize), used_up: false });
+            next.collected.push(Collected {
+                thing,
+                origin: index(origin).map(|index| index as usize),
+                used_up: false,
+            });
         }
         for &sort in &self.draft.spent {
-            let carried = |item: &&mut Collected| !item.used_up && self.scenery.sorts.lowest(item.thing.sort) == sort;
+            let carried =
+                |item: &&mut Collected| !item.used_up && self.scenery.sorts.lowest(item.thing.sort) == sort;
             if let Some(item) = next.collected.iter_mut().find(carried) {
                 item.used_up = true;
             }

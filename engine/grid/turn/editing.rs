@@ -8,7 +8,10 @@ impl Turn<'_> {
     pub(super) fn may(&mut self, kind: Kind, verb: &str, declared: impl Fn(Fate) -> bool) -> bool {
         let allowed = declared(self.level.mechanics.catalog[kind].fate);
         if !allowed {
-            self.blame(format!("a plugin {verb} \"{}\" without declaring that in `prepare`", self.name(kind)));
+            self.blame(format!(
+                "a plugin {verb} \"{}\" without declaring that in `prepare`",
+                self.name(kind)
+            ));
         }
         allowed
     }
@@ -18,7 +21,9 @@ impl Turn<'_> {
         let scenery = self.scenery;
         let mut top = Thing { sort: scenery.sorts.lowest(piece.sort), ..piece };
         while let Some(above) = scenery.sorts.above(top) {
-            if self.candidates(piece.cell, |_| true).iter().all(|&thing| thing != above) || !self.is_there(above) {
+            if self.candidates(piece.cell, |_| true).iter().all(|&thing| thing != above)
+                || !self.is_there(above)
+            {
                 break;
             }
             top = above;
@@ -56,7 +61,8 @@ impl Turn<'_> {
         }
         while !scenery.info(piece).solid && self.is_there(piece) {
             let above = scenery.sorts.above(piece);
-            piece = above.ok_or_else(|| self.refuse(|turn| format!("{} is full", turn.cell_name(piece.cell))))?;
+            piece =
+                above.ok_or_else(|| self.refuse(|turn| format!("{} is full", turn.cell_name(piece.cell))))?;
         }
         self.draft.record(Change { thing: piece, verdict: Verdict::Present, origin, new: true });
         Ok(piece)
@@ -79,7 +85,8 @@ impl Turn<'_> {
     pub fn clear(&mut self, kinds: &[Kind], cell: Cell) {
         for thing in self.candidates_of(kinds, cell) {
             let moves = self.scenery.info(thing).fate.moves;
-            if self.may(self.kind(thing), "removes", |fate| fate.removed) && (!moves || self.is_there(thing)) {
+            if self.may(self.kind(thing), "removes", |fate| fate.removed) && (!moves || self.is_there(thing))
+            {
                 self.take_away(thing);
             }
         }

@@ -111,13 +111,16 @@ impl<'a> Turn<'a> {
         for &sort in kinds.iter().flat_map(|&kind| scenery.sorts.of_kind(kind)) {
             let at = |cell| Thing { cell, sort };
             match self.source {
-                _ if !scenery.sorts[sort].fate.roams() => things.extend(scenery.drawn_cells(sort).iter().copied().map(at)),
+                _ if !scenery.sorts[sort].fate.roams() => {
+                    things.extend(scenery.drawn_cells(sort).iter().copied().map(at))
+                }
                 Source::Known(position) => {
                     let changed = self.draft.changes.iter().map(|change| &change.thing);
                     things.extend(position.things().iter().chain(changed).filter(|thing| thing.sort == sort));
                 }
                 Source::Unknown(_) => {
-                    things.extend(scenery.topology().open_cells().map(at).filter(|&thing| scenery.fits(thing)));
+                    things
+                        .extend(scenery.topology().open_cells().map(at).filter(|&thing| scenery.fits(thing)));
                 }
             }
         }
@@ -211,8 +214,10 @@ impl<'a> Turn<'a> {
     pub fn lies_along(&self, piece: Thing, direction: Direction) -> bool {
         let shape = &self.scenery.info(piece).traits.shape;
         let extent = |way: Direction| {
-            let reach: SmallVec<[i64; 4]> =
-                shape.iter().map(|cell| i64::from(cell.x) * i64::from(way.y) - i64::from(cell.y) * i64::from(way.x)).collect();
+            let reach: SmallVec<[i64; 4]> = shape
+                .iter()
+                .map(|cell| i64::from(cell.x) * i64::from(way.y) - i64::from(cell.y) * i64::from(way.x))
+                .collect();
             reach.iter().max().unwrap_or(&0) - reach.iter().min().unwrap_or(&0)
         };
         let turns = std::iter::successors(Some(direction), |&way| Some(self.scenery.geometry().turned(way)));

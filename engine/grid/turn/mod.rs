@@ -16,7 +16,9 @@ use draft::{Change, Draft};
 pub use motion::{Lifted, Step, Until};
 use script::Script;
 
-use super::{Action, Actor, Cell, Direction, Directions, Fault, Level, Lists, Logic, Position, Scenery, Thing};
+use super::{
+    Action, Actor, Cell, Direction, Directions, Fault, Level, Lists, Logic, Position, Scenery, Thing,
+};
 use crate::search::Cost;
 
 /// The sign that a move is illegal. Make one with [`Turn::refuse`].
@@ -127,7 +129,8 @@ impl<'a> Turn<'a> {
 
     /// Plays a move or reaction, as [`Level::rule`] numbers them.
     pub(crate) fn play(&mut self, rule: usize) -> Result<(), Refusal> {
-        (self.rule, self.direction, self.aim, self.reason, self.draft.surcharge) = (rule, None, None, None, 0);
+        (self.rule, self.direction, self.aim, self.reason, self.draft.surcharge) =
+            (rule, None, None, None, 0);
         self.load.clear();
         self.turns = 0;
         // Of equal pieces in one place, the top one stands for all.
@@ -142,14 +145,18 @@ impl<'a> Turn<'a> {
         self.wake_modifiers();
         let result = entry.plugin.play(self);
         match &entry.when {
-            Some(when) if !allowed => Err(self.refuse(|_| format!("{} is allowed only when {}", entry.name, when.text))),
+            Some(when) if !allowed => {
+                Err(self.refuse(|_| format!("{} is allowed only when {}", entry.name, when.text)))
+            }
             _ => result,
         }
     }
 
     /// Plays the same rule again from where the mover is, in the same direction.
     pub(crate) fn play_onward(&mut self) -> Result<(), Refusal> {
-        let (Some(piece), Some(direction)) = (self.draft.mover, self.direction) else { return Err(Refusal(())) };
+        let (Some(piece), Some(direction)) = (self.draft.mover, self.direction) else {
+            return Err(Refusal(()));
+        };
         (self.actor, self.onward) = (Actor::Piece(piece), Some(direction));
         self.play(self.rule)?;
         if self.direction == Some(direction) { Ok(()) } else { Err(Refusal(())) }
@@ -188,7 +195,9 @@ impl<'a> Turn<'a> {
         let own = i64::from(self.level.rule(self.rule).cost);
         match self.level.pricing(self.rule).flat {
             Some(flat) => (flat.into(), 0),
-            None => (own.saturating_add(self.draft.surcharge).max(0) as Cost, self.draft.surcharge.max(0) as Cost),
+            None => {
+                (own.saturating_add(self.draft.surcharge).max(0) as Cost, self.draft.surcharge.max(0) as Cost)
+            }
         }
     }
 

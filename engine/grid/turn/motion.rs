@@ -65,7 +65,8 @@ impl<'a> Turn<'a> {
     pub fn lift(&mut self, piece: Thing) -> Lifted {
         self.may(self.kind(piece), "moves", |fate| fate.moves);
         let piece = self.top(piece);
-        let lifted = Lifted { piece, origin: self.draft.origin(piece), is_mover: self.draft.mover == Some(piece) };
+        let lifted =
+            Lifted { piece, origin: self.draft.origin(piece), is_mover: self.draft.mover == Some(piece) };
         self.take_away(piece);
         lifted
     }
@@ -74,7 +75,12 @@ impl<'a> Turn<'a> {
     ///
     /// # Errors
     /// If it doesn't fit, a wall is on an edge that it crosses, or a modifier forbids the step.
-    pub fn land(&mut self, lifted: Lifted, cell: Cell, direction: Option<Direction>) -> Result<Thing, Refusal> {
+    pub fn land(
+        &mut self,
+        lifted: Lifted,
+        cell: Cell,
+        direction: Option<Direction>,
+    ) -> Result<Thing, Refusal> {
         let Lifted { piece, origin, is_mover } = lifted;
         let mut step = Step { from: piece, to: Thing { cell, sort: self.sort(piece) }, direction };
         if is_mover {
@@ -83,7 +89,8 @@ impl<'a> Turn<'a> {
         let topology = self.scenery.topology();
         let on_board = self.cells(step.to).filter(|&cell| topology.is_open(cell)).count();
         if on_board < self.scenery.info(piece).traits.shape.len() || self.edges(&step).contains(&Edge::Wall) {
-            return Err(self.refuse(|turn| format!("{} would run into a wall or off the board", turn.describe(piece))));
+            return Err(self
+                .refuse(|turn| format!("{} would run into a wall or off the board", turn.describe(piece))));
         }
         let modifiers = self.modifiers_of(piece);
         modifiers.iter().try_for_each(|modifier| modifier.permit(self, &step))?;
@@ -136,9 +143,9 @@ impl<'a> Turn<'a> {
             }
         }
         match until {
-            Until::Hits(stoppers) => {
-                Err(self.refuse(|turn| format!("no {} would stop {}", turn.list(stoppers, "or"), turn.describe(piece))))
-            }
+            Until::Hits(stoppers) => Err(self.refuse(|turn| {
+                format!("no {} would stop {}", turn.list(stoppers, "or"), turn.describe(piece))
+            })),
             _ => Ok(piece),
         }
     }

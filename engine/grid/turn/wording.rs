@@ -40,7 +40,8 @@ impl<'a> Turn<'a> {
             }
             _ => scenery.pieces.iter().position(|&piece| piece == thing),
         };
-        let alone = !scenery.info(thing).fate.made && pieces.iter().filter(|piece| piece.kind == kind).count() == 1;
+        let alone =
+            !scenery.info(thing).fate.made && pieces.iter().filter(|piece| piece.kind == kind).count() == 1;
         match origin.and_then(|index| pieces[index].name.as_deref()) {
             _ if alone => format!("the {}", self.name(kind)),
             Some(name) => format!("{} {name}", self.name(kind)),

@@ -2,39 +2,41 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Condition, Plugin, Survey, Test, Uses, Directions, Things};
+use crate::grid::{Condition, Directions, Plugin, Survey, Test, Things, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Adjacent {
-piece: Things,
-to: Things,
-#[serde(default)]
-directions: Directions,
+    piece: Things,
+    to: Things,
+    #[serde(default)]
+    directions: Directions,
 }
 
 impl Plugin for Adjacent {
-const NAME: &str = "Adjacent";
-const SUMMARY: &str = "Some such thing is next to another, with no wall between.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the first things"),
-("to", "the things beside them"),
-("directions", "where the second is, seen from the first (default: Sides)"),
-];
-const EXAMPLE: &str = r#"Adjacent("player", "guard")"#;
+    const NAME: &str = "Adjacent";
+    const SUMMARY: &str = "Some such thing is next to another, with no wall between.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the first things"),
+        ("to", "the things beside them"),
+        ("directions", "where the second is, seen from the first (default: Sides)"),
+    ];
+    const EXAMPLE: &str = r#"Adjacent("player", "guard")"#;
 }
 
 impl Condition for Adjacent {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("to", &self.to)?;
-uses.directions(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("to", &self.to)?;
+        uses.directions(&self.directions)
+    }
 
-fn test(&self, board: &Survey) -> Result<Test, String> {
-Ok(Test::any(board.placements(&self.piece).into_iter().map(|piece| {
-let around = board.cells_of(piece).flat_map(|cell| board.neighbours(cell, &self.directions));
-let others = around.flat_map(|cell| board.placements_on(&self.to, cell)).filter(|&other| other != piece);
-Test::all([board.is(piece), Test::any(others.map(|other| board.is(other)))])
-})))
-}
+    fn test(&self, board: &Survey) -> Result<Test, String> {
+        Ok(Test::any(board.placements(&self.piece).into_iter().map(|piece| {
+            let around = board.cells_of(piece).flat_map(|cell| board.neighbours(cell, &self.directions));
+            let others =
+                around.flat_map(|cell| board.placements_on(&self.to, cell)).filter(|&other| other != piece);
+            Test::all([board.is(piece), Test::any(others.map(|other| board.is(other)))])
+        })))
+    }
 }

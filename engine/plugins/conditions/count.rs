@@ -2,64 +2,65 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Condition, Plugin, Survey, Test, Uses, Amount, Terrains, Things};
+use crate::grid::{Amount, Condition, Plugin, Survey, Terrains, Test, Things, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Count {
-of: Things,
-is: Amount,
-#[serde(default)]
-on: Option<Terrains>,
+    of: Things,
+    is: Amount,
+    #[serde(default)]
+    on: Option<Terrains>,
 }
 
 impl Plugin for Count {
-const NAME: &str = "Count";
-const SUMMARY: &str = "The number of such things on the board is in a range.";
-const PARAMETERS: &[(&str, &str)] = &[("of", "the pieces or terrains to count"),
-("is", "2, (1, 3), AtLeast(1) or AtMost(3)"),
-("on", "count only those wholly on one of these terrains"),
-];
-const EXAMPLE: &str = r#"Count(of: "box", is: AtLeast(2), on: "goal")"#;
+    const NAME: &str = "Count";
+    const SUMMARY: &str = "The number of such things on the board is in a range.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("of", "the pieces or terrains to count"),
+        ("is", "2, (1, 3), AtLeast(1) or AtMost(3)"),
+        ("on", "count only those wholly on one of these terrains"),
+    ];
+    const EXAMPLE: &str = r#"Count(of: "box", is: AtLeast(2), on: "goal")"#;
 }
 
 impl Condition for Count {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("of", &self.of)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("of", &self.of)
+    }
 
-fn test(&self, board: &Survey) -> Result<Test, String> {
-let counted = |thing| {
-let cells = self.on.iter().flat_map(|terrain| board.cells_of(thing).map(|cell| board.has(terrain, cell)));
-Test::all(cells.chain([board.is(thing)]))
-};
-let tests: Vec<Test> = board.placements(&self.of).into_iter().map(counted).collect();
-let at_least = |count: i64| Test::sum(tests.iter().map(|test| (1, test.clone())), count);
-let not_too_many = self.is.most().map(|most| !at_least(i64::from(most) + 1));
-Ok(Test::all(not_too_many.into_iter().chain([at_least(self.is.least().into())])))
-}
+    fn test(&self, board: &Survey) -> Result<Test, String> {
+        let counted = |thing| {
+            let cells =
+                self.on.iter().flat_map(|terrain| board.cells_of(thing).map(|cell| board.has(terrain, cell)));
+            Test::all(cells.chain([board.is(thing)]))
+        };
+        let tests: Vec<Test> = board.placements(&self.of).into_iter().map(counted).collect();
+        let at_least = |count: i64| Test::sum(tests.iter().map(|test| (1, test.clone())), count);
+        let not_too_many = self.is.most().map(|most| !at_least(i64::from(most) + 1));
+        Ok(Test::all(not_too_many.into_iter().chain([at_least(self.is.least().into())])))
+    }
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NoneLeft {
-of: Things,
+    of: Things,
 }
 
 impl Plugin for NoneLeft {
-const NAME: &str = "NoneLeft";
-const SUMMARY: &str = "No such thing is on the board.";
-const PARAMETERS: &[(&str, &str)] = &[("of", "the pieces or terrains"),
-];
-const EXAMPLE: &str = r#"NoneLeft("target")"#;
+    const NAME: &str = "NoneLeft";
+    const SUMMARY: &str = "No such thing is on the board.";
+    const PARAMETERS: &[(&str, &str)] = &[("of", "the pieces or terrains")];
+    const EXAMPLE: &str = r#"NoneLeft("target")"#;
 }
 
 impl Condition for NoneLeft {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("of", &self.of)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("of", &self.of)
+    }
 
-fn test(&self, board: &Survey) -> Result<Test, String> {
-Ok(Test::all(board.placements(&self.of).into_iter().map(|thing| !board.is(thing))))
-}
+    fn test(&self, board: &Survey) -> Result<Test, String> {
+        Ok(Test::all(board.placements(&self.of).into_iter().map(|thing| !board.is(thing))))
+    }
 }

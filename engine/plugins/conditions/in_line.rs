@@ -2,51 +2,55 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Condition, Plugin, Survey, Test, Uses, Cell, Direction, Directions, Things};
+use crate::grid::{Cell, Condition, Direction, Directions, Plugin, Survey, Test, Things, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct InLine {
-piece: Things,
-with: Things,
-#[serde(default)]
-directions: Directions,
-#[serde(default)]
-stopped_by: Things,
+    piece: Things,
+    with: Things,
+    #[serde(default)]
+    directions: Directions,
+    #[serde(default)]
+    stopped_by: Things,
 }
 
 impl Plugin for InLine {
-const NAME: &str = "InLine";
-const SUMMARY: &str = "Some such thing sees another along a straight line that no wall crosses.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the things that look"),
-("with", "the things that they see"),
-("directions", "where they look (default: Sides)"),
-("stopped_by", "what else blocks the view"),
-];
-const EXAMPLE: &str = r#"InLine(piece: "guard", with: "player", stopped_by: "crate")"#;
+    const NAME: &str = "InLine";
+    const SUMMARY: &str = "Some such thing sees another along a straight line that no wall crosses.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the things that look"),
+        ("with", "the things that they see"),
+        ("directions", "where they look (default: Sides)"),
+        ("stopped_by", "what else blocks the view"),
+    ];
+    const EXAMPLE: &str = r#"InLine(piece: "guard", with: "player", stopped_by: "crate")"#;
 }
 
 impl InLine {
-fn sees(&self, board: &Survey, from: Cell, direction: Direction) -> Test {
-Test::any(board.line(from, direction).enumerate().map(|(distance, cell)| {
-let between = board.line(from, direction).take(if self.stopped_by.is_empty() { 0 } else { distance });
-Test::all(between.map(|cell| !board.has(&self.stopped_by, cell)).chain([board.has(&self.with, cell)]))
-}))
-}
+    fn sees(&self, board: &Survey, from: Cell, direction: Direction) -> Test {
+        Test::any(board.line(from, direction).enumerate().map(|(distance, cell)| {
+            let between =
+                board.line(from, direction).take(if self.stopped_by.is_empty() { 0 } else { distance });
+            Test::all(
+                between.map(|cell| !board.has(&self.stopped_by, cell)).chain([board.has(&self.with, cell)]),
+            )
+        }))
+    }
 }
 
 impl Condition for InLine {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("with", &self.with)?;
-uses.single_cells(&self.piece)?;
-uses.lines(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("with", &self.with)?;
+        uses.single_cells(&self.piece)?;
+        uses.lines(&self.directions)
+    }
 
-fn test(&self, board: &Survey) -> Result<Test, String> {
-Ok(Test::any(board.placements(&self.piece).into_iter().map(|piece| {
-let directions = board.directions(piece.cell(), &self.directions).into_iter();
-Test::all([board.is(piece), Test::any(directions.map(|way| self.sees(board, piece.cell(), way)))])
-})))
-}
+    fn test(&self, board: &Survey) -> Result<Test, String> {
+        Ok(Test::any(board.placements(&self.piece).into_iter().map(|piece| {
+            let directions = board.directions(piece.cell(), &self.directions).into_iter();
+            Test::all([board.is(piece), Test::any(directions.map(|way| self.sees(board, piece.cell(), way)))])
+        })))
+    }
 }

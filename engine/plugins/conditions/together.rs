@@ -2,54 +2,67 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Condition, Plugin, Survey, Test, Uses, Cell, Kind, Pieces};
+use crate::grid::{Cell, Condition, Kind, Pieces, Plugin, Survey, Test, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Together {
-piece: Pieces,
-with: Pieces,
-#[serde(default)]
-without: Pieces,
-#[serde(default)]
-outnumbered: bool,
+    piece: Pieces,
+    with: Pieces,
+    #[serde(default)]
+    without: Pieces,
+    #[serde(default)]
+    outnumbered: bool,
 }
 
 impl Plugin for Together {
-const NAME: &str = "Together";
-const SUMMARY: &str = "Some place holds such a piece with another. Under `forbid`, it is forbidden company.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the first pieces"),
-("with", "their company"),
-("without", "pieces whose presence makes it harmless"),
-("outnumbered", "true counts it only where the company is the larger"),
-];
-const EXAMPLE: &str = r#"Together(piece: "wolf", with: "goat", without: "farmer")"#;
+    const NAME: &str = "Together";
+    const SUMMARY: &str =
+        "Some place holds such a piece with another. Under `forbid`, it is forbidden company.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the first pieces"),
+        ("with", "their company"),
+        ("without", "pieces whose presence makes it harmless"),
+        ("outnumbered", "true counts it only where the company is the larger"),
+    ];
+    const EXAMPLE: &str = r#"Together(piece: "wolf", with: "goat", without: "farmer")"#;
 }
 
 impl Together {
-fn at(&self, board: &Survey, place: Cell) -> Test {
-let each = |kinds: &[Kind], weight| board.placements_on(kinds, place).into_iter().map(move |piece| (weight, board.is(piece)));
-let either: Vec<Kind> = self.piece.iter().chain(self.with.iter().filter(|kind| !self.piece.contains(kind))).copied().collect();
-let mut tests = vec![board.has(&self.piece, place), board.has(&self.with, place), !board.has(&self.without, place)];
-if either.len() < self.piece.len() + self.with.len() {
-// A piece is no company for itself.
-tests.push(Test::sum(each(&either, 1), 2));
-}
-if self.outnumbered {
-tests.push(Test::sum(each(&self.with, 1).chain(each(&self.piece, -1)), 1));
-}
-Test::all(tests)
-}
+    fn at(&self, board: &Survey, place: Cell) -> Test {
+        let each = |kinds: &[Kind], weight| {
+            board.placements_on(kinds, place).into_iter().map(move |piece| (weight, board.is(piece)))
+        };
+        let either: Vec<Kind> = self
+            .piece
+            .iter()
+            .chain(self.with.iter().filter(|kind| !self.piece.contains(kind)))
+            .copied()
+            .collect();
+        let mut tests = vec![
+            board.has(&self.piece, place),
+            board.has(&self.with, place),
+            !board.has(&self.without, place),
+        ];
+        if either.len() < self.piece.len() + self.with.len() {
+            // A piece is no company for itself.
+            tests.push(Test::sum(each(&either, 1), 2));
+        }
+        if self.outnumbered {
+            tests.push(Test::sum(each(&self.with, 1).chain(each(&self.piece, -1)), 1));
+        }
+        Test::all(tests)
+    }
 }
 
 impl Condition for Together {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("with", &self.with)?;
-uses.shared_cells().map_err(|why| format!("{why}; on a grid, use Adjacent"))
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("with", &self.with)?;
+        uses.shared_cells().map_err(|why| format!("{why}; on a grid, use Adjacent"))
+    }
 
-fn test(&self, board: &Survey) -> Result<Test, String> {
-Ok(Test::any(board.cells().map(|place| self.at(board, place))))
-}
+    fn test(&self, board: &Survey) -> Result<Test, String> {
+        Ok(Test::any(board.cells().map(|place| self.at(board, place))))
+    }
 }

@@ -2,31 +2,33 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Modifier, Plugin, Refusal, Step, Turn, Uses, Grounds};
+use crate::grid::{Grounds, Modifier, Plugin, Refusal, Step, Turn, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Barrier {
-at: Grounds,
+    at: Grounds,
 }
 
 impl Plugin for Barrier {
-const NAME: &str = "Barrier";
-const SUMMARY: &str = "A terrain or edge can't be passed. With `when`, it is a gate that opens and shuts.";
-const PARAMETERS: &[(&str, &str)] = &[("at", "the terrains or edges that block"),
-];
-const EXAMPLE: &str = r#"Barrier(at: "gate", when: Not(On("crate", "plate")))"#;
+    const NAME: &str = "Barrier";
+    const SUMMARY: &str =
+        "A terrain or edge can't be passed. With `when`, it is a gate that opens and shuts.";
+    const PARAMETERS: &[(&str, &str)] = &[("at", "the terrains or edges that block")];
+    const EXAMPLE: &str = r#"Barrier(at: "gate", when: Not(On("crate", "plate")))"#;
 }
 
 impl Modifier for Barrier {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("at", &self.at)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("at", &self.at)
+    }
 
-fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
-match self.at.iter().find(|&&kind| turn.meets(step, kind)) {
-Some(&kind) => Err(turn.refuse(|turn| format!("{} stops {}", turn.a(kind), turn.describe(step.from())))),
-None => Ok(()),
-}
-}
+    fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
+        match self.at.iter().find(|&&kind| turn.meets(step, kind)) {
+            Some(&kind) => {
+                Err(turn.refuse(|turn| format!("{} stops {}", turn.a(kind), turn.describe(step.from()))))
+            }
+            None => Ok(()),
+        }
+    }
 }

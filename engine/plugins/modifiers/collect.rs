@@ -2,58 +2,65 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Modifier, Plugin, Refusal, Step, Turn, Uses, Cell, Kind, Thing, Things};
+use crate::grid::{Cell, Kind, Modifier, Plugin, Refusal, Step, Thing, Things, Turn, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Collect {
-items: Things,
-#[serde(default)]
-last: Things,
-/// The items that needn't wait.
-#[serde(skip)]
-first: Vec<Kind>,
+    items: Things,
+    #[serde(default)]
+    last: Things,
+    /// The items that needn't wait.
+    #[serde(skip)]
+    first: Vec<Kind>,
 }
 
 impl Plugin for Collect {
-const NAME: &str = "Collect";
-const SUMMARY: &str = "A piece picks up what lies in the cells that it enters.";
-const PARAMETERS: &[(&str, &str)] = &[("items", "the pieces or terrains that are picked up"),
-("last", "those of them that block the way until all the others are gone"),
-];
-const EXAMPLE: &str = r#"Collect(piece: "UFO", items: ["cow", "bull"], last: "bull")"#;
+    const NAME: &str = "Collect";
+    const SUMMARY: &str = "A piece picks up what lies in the cells that it enters.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("items", "the pieces or terrains that are picked up"),
+        ("last", "those of them that block the way until all the others are gone"),
+    ];
+    const EXAMPLE: &str = r#"Collect(piece: "UFO", items: ["cow", "bull"], last: "bull")"#;
 }
 
 impl Collect {
-fn gather(&self, turn: &mut Turn, cell: Cell, collector: Option<Thing>) -> Result<(), Refusal> {
-for item in turn.find_all(&self.first, cell).into_iter().filter(|&item| Some(item) != collector) {
-turn.collect(item);
-}
-for item in turn.find_all(&self.last, cell).into_iter().filter(|&item| Some(item) != collector) {
-if turn.any_left(&self.first) {
-return Err(turn.refuse(|turn| format!("{} must wait until no {} is left", turn.describe(item), turn.list(&self.first, "or"))));
-}
-turn.collect(item);
-}
-Ok(())
-}
+    fn gather(&self, turn: &mut Turn, cell: Cell, collector: Option<Thing>) -> Result<(), Refusal> {
+        for item in turn.find_all(&self.first, cell).into_iter().filter(|&item| Some(item) != collector) {
+            turn.collect(item);
+        }
+        for item in turn.find_all(&self.last, cell).into_iter().filter(|&item| Some(item) != collector) {
+            if turn.any_left(&self.first) {
+                return Err(turn.refuse(|turn| {
+                    format!(
+                        "{} must wait until no {} is left",
+                        turn.describe(item),
+                        turn.list(&self.first, "or")
+                    )
+                }));
+            }
+            turn.collect(item);
+        }
+        Ok(())
+    }
 }
 
 impl Modifier for Collect {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-if let Some(&stray) = self.last.iter().find(|kind| !self.items.contains(kind)) {
-return Err(format!("\"{}\" is under `last`, so it must be under `items` too", uses.name(stray)));
-}
-self.first = self.items.iter().copied().filter(|kind| !self.last.contains(kind)).collect();
-uses.collects(&self.items);
-uses.some("items", &self.items)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        if let Some(&stray) = self.last.iter().find(|kind| !self.items.contains(kind)) {
+            return Err(format!("\"{}\" is under `last`, so it must be under `items` too", uses.name(stray)));
+        }
+        self.first = self.items.iter().copied().filter(|kind| !self.last.contains(kind)).collect();
+        uses.collects(&self.items);
+        uses.some("items", &self.items)
+    }
 
-fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-turn.cells(piece).try_for_each(|cell| self.gather(turn, cell, Some(piece)))
-}
+    fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
+        turn.cells(piece).try_for_each(|cell| self.gather(turn, cell, Some(piece)))
+    }
 
-fn enter(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
-turn.entered(step).try_for_each(|cell| self.gather(turn, cell, None))
-}
+    fn enter(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
+        turn.entered(step).try_for_each(|cell| self.gather(turn, cell, None))
+    }
 }

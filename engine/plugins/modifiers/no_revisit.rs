@@ -2,46 +2,48 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Modifier, Plugin, Refusal, Step, Turn, Uses, Cell, Kind, Thing};
+use crate::grid::{Cell, Kind, Modifier, Plugin, Refusal, Step, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NoRevisit {
-#[serde(skip)]
-visited: Vec<Kind>,
+    #[serde(skip)]
+    visited: Vec<Kind>,
 }
 
 impl Plugin for NoRevisit {
-const NAME: &str = "NoRevisit";
-const SUMMARY: &str = "No cell is entered twice. The cell where a piece starts counts as entered.";
-const PARAMETERS: &[(&str, &str)] = &[];
-const EXAMPLE: &str = r#"NoRevisit(piece: "visitor")"#;
+    const NAME: &str = "NoRevisit";
+    const SUMMARY: &str = "No cell is entered twice. The cell where a piece starts counts as entered.";
+    const PARAMETERS: &[(&str, &str)] = &[];
+    const EXAMPLE: &str = r#"NoRevisit(piece: "visitor")"#;
 }
 
 impl NoRevisit {
-fn mark(&self, turn: &mut Turn, mut cells: impl Iterator<Item = Cell>) -> Result<(), Refusal> {
-cells.try_for_each(|cell| turn.put(self.visited[0], cell).map(drop))
-}
+    fn mark(&self, turn: &mut Turn, mut cells: impl Iterator<Item = Cell>) -> Result<(), Refusal> {
+        cells.try_for_each(|cell| turn.put(self.visited[0], cell).map(drop))
+    }
 }
 
 impl Modifier for NoRevisit {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-self.visited = vec![uses.mark()];
-Ok(())
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        self.visited = vec![uses.mark()];
+        Ok(())
+    }
 
-fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-self.mark(turn, turn.cells(piece))
-}
+    fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
+        self.mark(turn, turn.cells(piece))
+    }
 
-fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
-match turn.entered(step).find(|&cell| turn.has(&self.visited, cell)) {
-Some(cell) => Err(turn.refuse(|turn| format!("{} has been entered before", turn.cell_name(cell)))),
-None => Ok(()),
-}
-}
+    fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
+        match turn.entered(step).find(|&cell| turn.has(&self.visited, cell)) {
+            Some(cell) => {
+                Err(turn.refuse(|turn| format!("{} has been entered before", turn.cell_name(cell))))
+            }
+            None => Ok(()),
+        }
+    }
 
-fn enter(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
-self.mark(turn, turn.entered(step))
-}
+    fn enter(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
+        self.mark(turn, turn.entered(step))
+    }
 }

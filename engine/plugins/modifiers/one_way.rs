@@ -2,51 +2,54 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Modifier, Plugin, Refusal, Step, Turn, Uses, ByGround, Directions};
+use crate::grid::{ByGround, Directions, Modifier, Plugin, Refusal, Step, Turn, Uses};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 enum Applies {
-#[default]
-Both,
-Entering,
-Leaving,
+    #[default]
+    Both,
+    Entering,
+    Leaving,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OneWay {
-ways: ByGround<Directions>,
-#[serde(default)]
-on: Applies,
+    ways: ByGround<Directions>,
+    #[serde(default)]
+    on: Applies,
 }
 
 impl Plugin for OneWay {
-const NAME: &str = "OneWay";
-const SUMMARY: &str = "A terrain is entered and left, or an edge crossed, only in the given directions.";
-const PARAMETERS: &[(&str, &str)] = &[("ways", "the allowed directions for each terrain or edge"),
-("on", "Entering or Leaving limits only that (default: Both)"),
-];
-const EXAMPLE: &str = r#"OneWay(ways: { "ledge": Down, "rail": Horizontal })"#;
+    const NAME: &str = "OneWay";
+    const SUMMARY: &str = "A terrain is entered and left, or an edge crossed, only in the given directions.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("ways", "the allowed directions for each terrain or edge"),
+        ("on", "Entering or Leaving limits only that (default: Both)"),
+    ];
+    const EXAMPLE: &str = r#"OneWay(ways: { "ledge": Down, "rail": Horizontal })"#;
 }
 
 impl Modifier for OneWay {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-self.ways.iter().try_for_each(|(_, directions)| uses.lines(directions))?;
-uses.some("ways", &self.ways)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        self.ways.iter().try_for_each(|(_, directions)| uses.lines(directions))?;
+        uses.some("ways", &self.ways)
+    }
 
-fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
-let Some(direction) = step.direction() else { return Ok(()) };
-for (kind, allowed) in self.ways.iter() {
-if turn.directions(step.from().cell(), allowed).any(|way| way == direction) {
-continue;
-}
-let enters = self.on != Applies::Leaving && turn.meets(step, *kind);
-let leaves = self.on != Applies::Entering && turn.left(step).any(|cell| turn.has(&[*kind], cell));
-if enters || leaves || turn.crosses(step, *kind) {
-return Err(turn.refuse(|turn| format!("\"{}\" can't be passed in that direction", turn.name(*kind))));
-}
-}
-Ok(())
-}
+    fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
+        let Some(direction) = step.direction() else { return Ok(()) };
+        for (kind, allowed) in self.ways.iter() {
+            if turn.directions(step.from().cell(), allowed).any(|way| way == direction) {
+                continue;
+            }
+            let enters = self.on != Applies::Leaving && turn.meets(step, *kind);
+            let leaves = self.on != Applies::Entering && turn.left(step).any(|cell| turn.has(&[*kind], cell));
+            if enters || leaves || turn.crosses(step, *kind) {
+                return Err(
+                    turn.refuse(|turn| format!("\"{}\" can't be passed in that direction", turn.name(*kind)))
+                );
+            }
+        }
+        Ok(())
+    }
 }

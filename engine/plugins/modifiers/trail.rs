@@ -2,66 +2,67 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Modifier, Plugin, Refusal, Step, Turn, Uses, Cell, Terrains, Thing};
+use crate::grid::{Cell, Modifier, Plugin, Refusal, Step, Terrains, Thing, Turn, Uses};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 enum Moment {
-#[default]
-Entering,
-Leaving,
+    #[default]
+    Entering,
+    Leaving,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Trail {
-#[serde(default)]
-removes: Terrains,
-#[serde(default)]
-adds: Terrains,
-#[serde(default)]
-on: Moment,
+    #[serde(default)]
+    removes: Terrains,
+    #[serde(default)]
+    adds: Terrains,
+    #[serde(default)]
+    on: Moment,
 }
 
 impl Plugin for Trail {
-const NAME: &str = "Trail";
-const SUMMARY: &str = "A piece changes the terrain of the cells that it passes, once the step is priced.";
-const PARAMETERS: &[(&str, &str)] = &[("removes", "the terrains taken away"),
-("adds", "the terrains laid; with `removes`, only where that found something"),
-("on", "Entering (default) or Leaving"),
-];
-const EXAMPLE: &str = r#"Trail(piece: "player", removes: "thin ice", adds: "water", on: Leaving)"#;
+    const NAME: &str = "Trail";
+    const SUMMARY: &str = "A piece changes the terrain of the cells that it passes, once the step is priced.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("removes", "the terrains taken away"),
+        ("adds", "the terrains laid; with `removes`, only where that found something"),
+        ("on", "Entering (default) or Leaving"),
+    ];
+    const EXAMPLE: &str = r#"Trail(piece: "player", removes: "thin ice", adds: "water", on: Leaving)"#;
 }
 
 impl Trail {
-fn change(&self, turn: &mut Turn, cells: impl Iterator<Item = Cell>) -> Result<(), Refusal> {
-for cell in cells {
-if self.removes.is_empty() || self.adds.is_empty() || turn.has(&self.removes, cell) {
-turn.clear(&self.removes, cell);
-self.adds.iter().try_for_each(|&terrain| turn.put(terrain, cell).map(drop))?;
-}
-}
-Ok(())
-}
+    fn change(&self, turn: &mut Turn, cells: impl Iterator<Item = Cell>) -> Result<(), Refusal> {
+        for cell in cells {
+            if self.removes.is_empty() || self.adds.is_empty() || turn.has(&self.removes, cell) {
+                turn.clear(&self.removes, cell);
+                self.adds.iter().try_for_each(|&terrain| turn.put(terrain, cell).map(drop))?;
+            }
+        }
+        Ok(())
+    }
 }
 
 impl Modifier for Trail {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-if self.removes.is_empty() && self.adds.is_empty() {
-return Err("it needs `removes`, `adds` or both".into());
-}
-uses.removes(&self.removes);
-uses.makes(&self.adds)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        if self.removes.is_empty() && self.adds.is_empty() {
+            return Err("it needs `removes`, `adds` or both".into());
+        }
+        uses.removes(&self.removes);
+        uses.makes(&self.adds)
+    }
 
-fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-if self.on == Moment::Entering { self.change(turn, turn.cells(piece)) } else { Ok(()) }
-}
+    fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
+        if self.on == Moment::Entering { self.change(turn, turn.cells(piece)) } else { Ok(()) }
+    }
 
-fn after(&self, turn: &mut Turn, step: &Step) -> Result<Thing, Refusal> {
-match self.on {
-Moment::Entering => self.change(turn, turn.entered(step))?,
-Moment::Leaving => self.change(turn, turn.left(step))?,
-}
-Ok(step.to())
-}
+    fn after(&self, turn: &mut Turn, step: &Step) -> Result<Thing, Refusal> {
+        match self.on {
+            Moment::Entering => self.change(turn, turn.entered(step))?,
+            Moment::Leaving => self.change(turn, turn.left(step))?,
+        }
+        Ok(step.to())
+    }
 }

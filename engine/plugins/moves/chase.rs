@@ -2,81 +2,86 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Uses, Thing};
+use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Chase {
-piece: Pieces,
-target: Pieces,
-#[serde(default)]
-directions: Directions,
-#[serde(default)]
-steps: Option<std::num::NonZeroU8>,
-#[serde(default)]
-flee: bool,
+    piece: Pieces,
+    target: Pieces,
+    #[serde(default)]
+    directions: Directions,
+    #[serde(default)]
+    steps: Option<std::num::NonZeroU8>,
+    #[serde(default)]
+    flee: bool,
 }
 
 impl Plugin for Chase {
-const NAME: &str = "Chase";
-const SUMMARY: &str = "A piece steps towards another, and removes it by stepping onto it. Meant for reactions.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the pieces that chase"),
-("target", "what they chase; of several, the first in reading order"),
-("directions", "the ways to try, in order; the first that gets closer is taken (default: Sides)"),
-("steps", "how many steps it takes (default: 1)"),
-("flee", "true steps away instead"),
-];
-const EXAMPLE: &str = r#"Chase(piece: "minotaur", target: "player", directions: [Horizontal, Vertical], steps: 2)"#;
+    const NAME: &str = "Chase";
+    const SUMMARY: &str =
+        "A piece steps towards another, and removes it by stepping onto it. Meant for reactions.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the pieces that chase"),
+        ("target", "what they chase; of several, the first in reading order"),
+        ("directions", "the ways to try, in order; the first that gets closer is taken (default: Sides)"),
+        ("steps", "how many steps it takes (default: 1)"),
+        ("flee", "true steps away instead"),
+    ];
+    const EXAMPLE: &str =
+        r#"Chase(piece: "minotaur", target: "player", directions: [Horizontal, Vertical], steps: 2)"#;
 }
 
 impl Chase {
-/// The piece after one step, if it can take one.
-fn advance(&self, turn: &mut Turn, piece: Thing) -> Option<Thing> {
-let target = turn.locate(&self.target)?;
-let gap = turn.distance_squared(piece.cell(), target.cell());
-turn.directions(piece.cell(), &self.directions).find_map(|direction| {
-let next = turn.neighbour(piece.cell(), direction)?;
-let gain = gap - turn.distance_squared(next, target.cell());
-if gain == 0 || (gain < 0) != self.flee {
-return None;
-}
-let step = |turn: &mut Turn| {
-if next == target.cell() {
-turn.remove(target);
-}
-turn.step(piece, direction)
-};
-turn.attempt(step).ok()
-})
-}
+    /// The piece after one step, if it can take one.
+    fn advance(&self, turn: &mut Turn, piece: Thing) -> Option<Thing> {
+        let target = turn.locate(&self.target)?;
+        let gap = turn.distance_squared(piece.cell(), target.cell());
+        turn.directions(piece.cell(), &self.directions).find_map(|direction| {
+            let next = turn.neighbour(piece.cell(), direction)?;
+            let gain = gap - turn.distance_squared(next, target.cell());
+            if gain == 0 || (gain < 0) != self.flee {
+                return None;
+            }
+            let step = |turn: &mut Turn| {
+                if next == target.cell() {
+                    turn.remove(target);
+                }
+                turn.step(piece, direction)
+            };
+            turn.attempt(step).ok()
+        })
+    }
 }
 
 impl MoveRule for Chase {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("target", &self.target)?;
-uses.single_cells(&[&self.piece[..], &self.target[..]].concat())?;
-if self.piece.iter().any(|kind| self.target.contains(kind)) {
-return Err("a piece can't chase its own kind".into());
-}
-uses.moves(&self.piece);
-if !self.flee {
-uses.removes(&self.target);
-}
-uses.lines(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("target", &self.target)?;
+        uses.single_cells(&[&self.piece[..], &self.target[..]].concat())?;
+        if self.piece.iter().any(|kind| self.target.contains(kind)) {
+            return Err("a piece can't chase its own kind".into());
+        }
+        uses.moves(&self.piece);
+        if !self.flee {
+            uses.removes(&self.target);
+        }
+        uses.lines(&self.directions)
+    }
 
-fn movers(&self) -> &[Kind] {
-&self.piece
-}
+    fn movers(&self) -> &[Kind] {
+        &self.piece
+    }
 
-fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-let start = turn.piece()?;
-let mut piece = self.advance(turn, start).ok_or_else(|| turn.refuse(|turn| format!("{} has nowhere to go", turn.describe(start))))?;
-for _ in 1..self.steps.map_or(1, |steps| steps.get()) {
-let Some(next) = self.advance(turn, piece) else { break };
-piece = next;
-}
-Ok(())
-}
+    fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
+        let start = turn.piece()?;
+        let mut piece = self
+            .advance(turn, start)
+            .ok_or_else(|| turn.refuse(|turn| format!("{} has nowhere to go", turn.describe(start))))?;
+        for _ in 1..self.steps.map_or(1, |steps| steps.get()) {
+            let Some(next) = self.advance(turn, piece) else { break };
+            piece = next;
+        }
+        Ok(())
+    }
 }

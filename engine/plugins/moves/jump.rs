@@ -2,64 +2,68 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Uses, Things};
+use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Things, Turn, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Jump {
-piece: Pieces,
-over: Things,
-#[serde(default)]
-directions: Directions,
-#[serde(default)]
-most: Option<std::num::NonZeroU32>,
-#[serde(default)]
-capture: bool,
+    piece: Pieces,
+    over: Things,
+    #[serde(default)]
+    directions: Directions,
+    #[serde(default)]
+    most: Option<std::num::NonZeroU32>,
+    #[serde(default)]
+    capture: bool,
 }
 
 impl Plugin for Jump {
-const NAME: &str = "Jump";
-const SUMMARY: &str = "A piece jumps over one or more things in a row and lands on the first cell behind them.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the pieces that jump"),
-("over", "the pieces or terrains that can be jumped"),
-("directions", "where it may go (default: Sides)"),
-("most", "the most cells that one jump clears (default: any number)"),
-("capture", "true removes what was jumped"),
-];
-const EXAMPLE: &str = r#"Jump(piece: "peg", over: "peg", most: 1, capture: true)"#;
+    const NAME: &str = "Jump";
+    const SUMMARY: &str =
+        "A piece jumps over one or more things in a row and lands on the first cell behind them.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the pieces that jump"),
+        ("over", "the pieces or terrains that can be jumped"),
+        ("directions", "where it may go (default: Sides)"),
+        ("most", "the most cells that one jump clears (default: any number)"),
+        ("capture", "true removes what was jumped"),
+    ];
+    const EXAMPLE: &str = r#"Jump(piece: "peg", over: "peg", most: 1, capture: true)"#;
 }
 
 impl MoveRule for Jump {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("over", &self.over)?;
-uses.single_cells(&self.piece)?;
-uses.moves(&self.piece);
-if self.capture {
-uses.removes(&self.over);
-}
-uses.lines(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("over", &self.over)?;
+        uses.single_cells(&self.piece)?;
+        uses.moves(&self.piece);
+        if self.capture {
+            uses.removes(&self.over);
+        }
+        uses.lines(&self.directions)
+    }
 
-fn movers(&self) -> &[Kind] {
-&self.piece
-}
+    fn movers(&self) -> &[Kind] {
+        &self.piece
+    }
 
-fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-let (piece, direction) = (turn.piece()?, turn.choose_direction(&self.directions)?);
-let mut cell = turn.ahead(piece.cell(), direction)?;
-let mut cleared = smallvec::SmallVec::<[_; 4]>::new();
-while self.most.is_none_or(|most| cleared.len() < most.get() as usize) && turn.has(&self.over, cell) {
-cleared.push(cell);
-cell = turn.ahead(cell, direction)?;
-}
-if cleared.is_empty() {
-return Err(turn.refuse(|turn| format!("{} has nothing to jump over at {}", turn.describe(piece), turn.cell_name(cell))));
-}
-if self.capture {
-cleared.into_iter().for_each(|cell| turn.clear(&self.over, cell));
-}
-let lifted = turn.lift(piece);
-turn.land(lifted, cell, Some(direction)).map(drop)
-}
+    fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
+        let (piece, direction) = (turn.piece()?, turn.choose_direction(&self.directions)?);
+        let mut cell = turn.ahead(piece.cell(), direction)?;
+        let mut cleared = smallvec::SmallVec::<[_; 4]>::new();
+        while self.most.is_none_or(|most| cleared.len() < most.get() as usize) && turn.has(&self.over, cell) {
+            cleared.push(cell);
+            cell = turn.ahead(cell, direction)?;
+        }
+        if cleared.is_empty() {
+            return Err(turn.refuse(|turn| {
+                format!("{} has nothing to jump over at {}", turn.describe(piece), turn.cell_name(cell))
+            }));
+        }
+        if self.capture {
+            cleared.into_iter().for_each(|cell| turn.clear(&self.over, cell));
+        }
+        let lifted = turn.lift(piece);
+        turn.land(lifted, cell, Some(direction)).map(drop)
+    }
 }

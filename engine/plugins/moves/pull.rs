@@ -7,45 +7,47 @@ use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Use
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Pull {
-piece: Pieces,
-pulls: Pieces,
-#[serde(default)]
-directions: Directions,
+    piece: Pieces,
+    pulls: Pieces,
+    #[serde(default)]
+    directions: Directions,
 }
 
 impl Plugin for Pull {
-const NAME: &str = "Pull";
-const SUMMARY: &str = "A piece takes a step and pulls the piece behind it along.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the pieces that pull"),
-("pulls", "the pieces that can be pulled"),
-("directions", "where it may go (default: Sides)"),
-];
-const EXAMPLE: &str = r#"Pull(piece: "player", pulls: "box")"#;
+    const NAME: &str = "Pull";
+    const SUMMARY: &str = "A piece takes a step and pulls the piece behind it along.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the pieces that pull"),
+        ("pulls", "the pieces that can be pulled"),
+        ("directions", "where it may go (default: Sides)"),
+    ];
+    const EXAMPLE: &str = r#"Pull(piece: "player", pulls: "box")"#;
 }
 
 impl MoveRule for Pull {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("pulls", &self.pulls)?;
-uses.single_cells(&self.piece)?;
-uses.moves(&self.piece);
-uses.moves(&self.pulls);
-uses.lines(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("pulls", &self.pulls)?;
+        uses.single_cells(&self.piece)?;
+        uses.moves(&self.piece);
+        uses.moves(&self.pulls);
+        uses.lines(&self.directions)
+    }
 
-fn movers(&self) -> &[Kind] {
-&self.piece
-}
+    fn movers(&self) -> &[Kind] {
+        &self.piece
+    }
 
-fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-let (piece, direction) = (turn.piece()?, turn.choose_direction(&self.directions)?);
-let behind = turn.neighbour(piece.cell(), direction.reversed()).and_then(|cell| turn.find(&self.pulls, cell));
-let Some(pulled) = behind else {
-return Err(turn.refuse(|turn| format!("there is no {} to pull", turn.list(&self.pulls, "or"))));
-};
-let cell = turn.ahead(pulled.cell(), direction)?;
-let follower = turn.lift(pulled);
-turn.step(piece, direction)?;
-turn.land(follower, cell, Some(direction)).map(drop)
-}
+    fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
+        let (piece, direction) = (turn.piece()?, turn.choose_direction(&self.directions)?);
+        let behind =
+            turn.neighbour(piece.cell(), direction.reversed()).and_then(|cell| turn.find(&self.pulls, cell));
+        let Some(pulled) = behind else {
+            return Err(turn.refuse(|turn| format!("there is no {} to pull", turn.list(&self.pulls, "or"))));
+        };
+        let cell = turn.ahead(pulled.cell(), direction)?;
+        let follower = turn.lift(pulled);
+        turn.step(piece, direction)?;
+        turn.land(follower, cell, Some(direction)).map(drop)
+    }
 }

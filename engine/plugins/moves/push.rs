@@ -2,88 +2,89 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Uses, Direction, Thing, Until};
+use crate::grid::{Direction, Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Thing, Turn, Until, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Push {
-piece: Pieces,
-pushes: Pieces,
-#[serde(default)]
-directions: Directions,
-#[serde(default)]
-most: Option<std::num::NonZeroU32>,
-#[serde(default)]
-until: Until,
+    piece: Pieces,
+    pushes: Pieces,
+    #[serde(default)]
+    directions: Directions,
+    #[serde(default)]
+    most: Option<std::num::NonZeroU32>,
+    #[serde(default)]
+    until: Until,
 }
 
 impl Plugin for Push {
-const NAME: &str = "Push";
-const SUMMARY: &str = "A piece takes a step and pushes what is in its way.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the pieces that push"),
-("pushes", "the pieces that can be pushed"),
-("directions", "where it may go (default: Sides)"),
-("most", "how many can be pushed at once (default: 1)"),
-("until", "how far a pushed piece goes, as for Slide (default: NextCell)"),
-];
-const EXAMPLE: &str = r#"Push(piece: "player", pushes: "crate", most: 2)"#;
+    const NAME: &str = "Push";
+    const SUMMARY: &str = "A piece takes a step and pushes what is in its way.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the pieces that push"),
+        ("pushes", "the pieces that can be pushed"),
+        ("directions", "where it may go (default: Sides)"),
+        ("most", "how many can be pushed at once (default: 1)"),
+        ("until", "how far a pushed piece goes, as for Slide (default: NextCell)"),
+    ];
+    const EXAMPLE: &str = r#"Push(piece: "player", pushes: "crate", most: 2)"#;
 }
 
 impl Push {
-/// The pusher, then all that it would shove, nearest first.
-fn train(&self, turn: &mut Turn, direction: Direction) -> Result<Vec<Thing>, Refusal> {
-let most = self.most.map_or(1, |most| most.get() as usize);
-let mut train = vec![turn.piece()?];
-let mut next = 0;
-while let Some(&piece) = train.get(next) {
-for cell in turn.front(piece, direction) {
-match turn.find(&self.pushes, cell) {
-Some(found) if train.contains(&found) => {}
-Some(_) if train.len() > most => return Err(turn.refuse_for(cell)),
-found => train.extend(found),
-}
-}
-next += 1;
-}
-Ok(train)
-}
+    /// The pusher, then all that it would shove, nearest first.
+    fn train(&self, turn: &mut Turn, direction: Direction) -> Result<Vec<Thing>, Refusal> {
+        let most = self.most.map_or(1, |most| most.get() as usize);
+        let mut train = vec![turn.piece()?];
+        let mut next = 0;
+        while let Some(&piece) = train.get(next) {
+            for cell in turn.front(piece, direction) {
+                match turn.find(&self.pushes, cell) {
+                    Some(found) if train.contains(&found) => {}
+                    Some(_) if train.len() > most => return Err(turn.refuse_for(cell)),
+                    found => train.extend(found),
+                }
+            }
+            next += 1;
+        }
+        Ok(train)
+    }
 }
 
 impl MoveRule for Push {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("pushes", &self.pushes)?;
-uses.moves(&self.piece);
-uses.moves(&self.pushes);
-uses.lines(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("pushes", &self.pushes)?;
+        uses.moves(&self.piece);
+        uses.moves(&self.pushes);
+        uses.lines(&self.directions)
+    }
 
-fn movers(&self) -> &[Kind] {
-&self.piece
-}
+    fn movers(&self) -> &[Kind] {
+        &self.piece
+    }
 
-fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-let direction = turn.choose_direction(&self.directions)?;
-turn.ahead(turn.cell(), direction)?;
-let train = self.train(turn, direction)?;
-if train.len() == 1 {
-return Err(turn.refuse(|turn| format!("there is no {} to push", turn.list(&self.pushes, "or"))));
-}
-let mut lifted = Vec::new();
-for &piece in &train {
-lifted.push((turn.ahead(piece.cell(), direction)?, turn.lift(piece)));
-}
-let mut landed = Vec::new();
-for (cell, piece) in lifted.into_iter().rev() {
-landed.push(turn.land(piece, cell, Some(direction))?);
-}
-landed.pop();
-for piece in landed {
-// A piece behind it may have collected it.
-if turn.is_there(piece) {
-turn.glide(piece, direction, &self.until)?;
-}
-}
-Ok(())
-}
+    fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
+        let direction = turn.choose_direction(&self.directions)?;
+        turn.ahead(turn.cell(), direction)?;
+        let train = self.train(turn, direction)?;
+        if train.len() == 1 {
+            return Err(turn.refuse(|turn| format!("there is no {} to push", turn.list(&self.pushes, "or"))));
+        }
+        let mut lifted = Vec::new();
+        for &piece in &train {
+            lifted.push((turn.ahead(piece.cell(), direction)?, turn.lift(piece)));
+        }
+        let mut landed = Vec::new();
+        for (cell, piece) in lifted.into_iter().rev() {
+            landed.push(turn.land(piece, cell, Some(direction))?);
+        }
+        landed.pop();
+        for piece in landed {
+            // A piece behind it may have collected it.
+            if turn.is_there(piece) {
+                turn.glide(piece, direction, &self.until)?;
+            }
+        }
+        Ok(())
+    }
 }

@@ -2,79 +2,80 @@
 
 use serde::Deserialize;
 
-use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Uses, Direction, Things};
+use crate::grid::{Direction, Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Things, Turn, Uses};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Shoot {
-piece: Pieces,
-targets: Things,
-#[serde(default)]
-directions: Directions,
-#[serde(default)]
-aim: bool,
-#[serde(default)]
-stopped_by: Things,
-#[serde(default)]
-range: Option<std::num::NonZeroU32>,
-/// The targets and what stops a shot.
-#[serde(skip)]
-watched: Vec<Kind>,
+    piece: Pieces,
+    targets: Things,
+    #[serde(default)]
+    directions: Directions,
+    #[serde(default)]
+    aim: bool,
+    #[serde(default)]
+    stopped_by: Things,
+    #[serde(default)]
+    range: Option<std::num::NonZeroU32>,
+    /// The targets and what stops a shot.
+    #[serde(skip)]
+    watched: Vec<Kind>,
 }
 
 impl Plugin for Shoot {
-const NAME: &str = "Shoot";
-const SUMMARY: &str = "A piece destroys the targets that it can see. Walls hide what is behind them.";
-const PARAMETERS: &[(&str, &str)] = &[("piece", "the pieces that shoot"),
-("targets", "the pieces or terrains that are destroyed"),
-("directions", "where it shoots (default: Sides)"),
-("aim", "true shoots one way at a time (default: every way at once)"),
-("stopped_by", "what else ends a shot; list the targets too, and a shot takes only the first"),
-("range", "how many cells a shot carries (default: any number)"),
-];
-const EXAMPLE: &str = r#"Shoot(piece: "player", targets: "target", stopped_by: "crate", cost: 2)"#;
+    const NAME: &str = "Shoot";
+    const SUMMARY: &str = "A piece destroys the targets that it can see. Walls hide what is behind them.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("piece", "the pieces that shoot"),
+        ("targets", "the pieces or terrains that are destroyed"),
+        ("directions", "where it shoots (default: Sides)"),
+        ("aim", "true shoots one way at a time (default: every way at once)"),
+        ("stopped_by", "what else ends a shot; list the targets too, and a shot takes only the first"),
+        ("range", "how many cells a shot carries (default: any number)"),
+    ];
+    const EXAMPLE: &str = r#"Shoot(piece: "player", targets: "target", stopped_by: "crate", cost: 2)"#;
 }
 
 impl Shoot {
-fn fire(&self, turn: &mut Turn, direction: Direction) {
-let mut cell = turn.cell();
-for _ in 0..self.range.map_or(u32::MAX, |range| range.get()) {
-let next = match self.range {
-Some(_) => turn.neighbour(cell, direction),
-None => turn.next_in_sight(cell, direction, &self.watched),
-};
-let Some(next) = next else { return };
-let stopped = turn.has(&self.stopped_by, next);
-turn.clear(&self.targets, next);
-if stopped {
-return;
-}
-cell = next;
-}
-}
+    fn fire(&self, turn: &mut Turn, direction: Direction) {
+        let mut cell = turn.cell();
+        for _ in 0..self.range.map_or(u32::MAX, |range| range.get()) {
+            let next = match self.range {
+                Some(_) => turn.neighbour(cell, direction),
+                None => turn.next_in_sight(cell, direction, &self.watched),
+            };
+            let Some(next) = next else { return };
+            let stopped = turn.has(&self.stopped_by, next);
+            turn.clear(&self.targets, next);
+            if stopped {
+                return;
+            }
+            cell = next;
+        }
+    }
 }
 
 impl MoveRule for Shoot {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("piece", &self.piece)?;
-uses.some("targets", &self.targets)?;
-uses.single_cells(&self.piece)?;
-uses.removes(&self.targets);
-self.watched = [&self.targets[..], &self.stopped_by[..]].concat();
-uses.lines(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("piece", &self.piece)?;
+        uses.some("targets", &self.targets)?;
+        uses.single_cells(&self.piece)?;
+        uses.removes(&self.targets);
+        self.watched = [&self.targets[..], &self.stopped_by[..]].concat();
+        uses.lines(&self.directions)
+    }
 
-fn movers(&self) -> &[Kind] {
-&self.piece
-}
+    fn movers(&self) -> &[Kind] {
+        &self.piece
+    }
 
-fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-if self.aim {
-let direction = turn.choose_direction(&self.directions)?;
-self.fire(turn, direction);
-} else {
-turn.directions(turn.cell(), &self.directions).for_each(|direction| self.fire(turn, direction));
-}
-Ok(())
-}
+    fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
+        if self.aim {
+            let direction = turn.choose_direction(&self.directions)?;
+            self.fire(turn, direction);
+        } else {
+            turn.directions(turn.cell(), &self.directions).for_each(|direction| self.fire(turn, direction));
+        }
+        Ok(())
+    }
 }

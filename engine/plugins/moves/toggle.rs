@@ -7,43 +7,45 @@ use crate::grid::{Directions, Kind, MoveRule, Plugin, Refusal, Terrains, Turn, U
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Toggle {
-terrain: Terrains,
-#[serde(default)]
-directions: Directions,
-#[serde(default)]
-skip_centre: bool,
+    terrain: Terrains,
+    #[serde(default)]
+    directions: Directions,
+    #[serde(default)]
+    skip_centre: bool,
 }
 
 impl Plugin for Toggle {
-const NAME: &str = "Toggle";
-const SUMMARY: &str = "Pressing any cell switches a terrain on or off, there and in the cells around it.";
-const PARAMETERS: &[(&str, &str)] = &[("terrain", "what is switched"),
-("directions", "the cells around it (default: Sides)"),
-("skip_centre", "true leaves the pressed cell as it is"),
-];
-const EXAMPLE: &str = r#"Toggle(terrain: "light", directions: Diagonal)"#;
+    const NAME: &str = "Toggle";
+    const SUMMARY: &str = "Pressing any cell switches a terrain on or off, there and in the cells around it.";
+    const PARAMETERS: &[(&str, &str)] = &[
+        ("terrain", "what is switched"),
+        ("directions", "the cells around it (default: Sides)"),
+        ("skip_centre", "true leaves the pressed cell as it is"),
+    ];
+    const EXAMPLE: &str = r#"Toggle(terrain: "light", directions: Diagonal)"#;
 }
 
 impl MoveRule for Toggle {
-fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-uses.some("terrain", &self.terrain)?;
-uses.makes(&self.terrain)?;
-uses.removes(&self.terrain);
-uses.directions(&self.directions)
-}
+    fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
+        uses.some("terrain", &self.terrain)?;
+        uses.makes(&self.terrain)?;
+        uses.removes(&self.terrain);
+        uses.directions(&self.directions)
+    }
 
-fn movers(&self) -> &[Kind] {
-&[]
-}
+    fn movers(&self) -> &[Kind] {
+        &[]
+    }
 
-fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-let centre = turn.cell();
-let mut cells: Vec<_> = turn.directions(centre, &self.directions).filter_map(|way| turn.neighbour(centre, way)).collect();
-cells.retain(|&cell| cell != centre);
-cells.extend((!self.skip_centre).then_some(centre));
-for cell in cells {
-self.terrain.iter().for_each(|&terrain| turn.flip(terrain, cell));
-}
-Ok(())
-}
+    fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
+        let centre = turn.cell();
+        let mut cells: Vec<_> =
+            turn.directions(centre, &self.directions).filter_map(|way| turn.neighbour(centre, way)).collect();
+        cells.retain(|&cell| cell != centre);
+        cells.extend((!self.skip_centre).then_some(centre));
+        for cell in cells {
+            self.terrain.iter().for_each(|&terrain| turn.flip(terrain, cell));
+        }
+        Ok(())
+    }
 }

@@ -30,7 +30,9 @@ impl<'de> Deserialize<'de> for Item {
             }
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut cells: A) -> Result<Item, A::Error> {
-                std::iter::from_fn(|| cells.next_element().transpose()).collect::<Result<_, _>>().map(Item::Row)
+                std::iter::from_fn(|| cells.next_element().transpose())
+                    .collect::<Result<_, _>>()
+                    .map(Item::Row)
             }
         }
         deserializer.deserialize_any(CellOrRow)
@@ -49,7 +51,9 @@ impl<'de> Deserialize<'de> for Rows {
         match (cells.is_empty(), rows.is_empty()) {
             (false, true) => Ok(Self(vec![cells])),
             (true, false) if rows.iter().all(|row| !row.is_empty()) => Ok(Self(rows)),
-            _ => Err(D::Error::custom(r#"write one row, like ["box", "empty"], or rows, like [["box"], ["empty"]]"#)),
+            _ => Err(D::Error::custom(
+                r#"write one row, like ["box", "empty"], or rows, like [["box"], ["empty"]]"#,
+            )),
         }
     }
 }
@@ -74,9 +78,11 @@ impl Contents {
     /// Reads terms joined by `+`, each a word, `a|b` or `!a`.
     pub fn parse(text: &str, uses: &Uses) -> Result<Self, String> {
         let mut contents = Self::default();
-        let terms: Vec<&str> = if uses.kind(text).is_ok() { vec![text] } else { text.split('+').map(str::trim).collect() };
+        let terms: Vec<&str> =
+            if uses.kind(text).is_ok() { vec![text] } else { text.split('+').map(str::trim).collect() };
         for term in &terms {
-            let (negated, names) = term.strip_prefix('!').map_or((false, *term), |names| (true, names.trim()));
+            let (negated, names) =
+                term.strip_prefix('!').map_or((false, *term), |names| (true, names.trim()));
             let kinds = names.split('|').map(|name| uses.kind(name.trim())).collect::<Result<Vec<_>, _>>();
             match (kinds, names) {
                 (Err(_), "any" | "wall") if negated || terms.len() > 1 => {
@@ -85,13 +91,23 @@ impl Contents {
                 (Err(_), "any") => contents.anything = true,
                 (Err(_), "wall") => contents.wall = true,
                 (Err(_), "empty") => contents.empty = Some(!negated),
-                (Err(why), _) => return Err(format!("{why} (a cell may also be \"empty\", \"any\" or \"wall\")")),
+                (Err(why), _) => {
+                    return Err(format!("{why} (a cell may also be \"empty\", \"any\" or \"wall\")"));
+                }
                 (Ok(kinds), _) if negated => contents.without.extend(kinds),
-                (Ok(kinds), _) if kinds.iter().all(|&kind| !uses.is_piece(kind)) => contents.terrain.push(kinds),
-                (Ok(kinds), _) if kinds.iter().all(|&kind| uses.is_piece(kind)) && contents.piece.is_empty() => {
+                (Ok(kinds), _) if kinds.iter().all(|&kind| !uses.is_piece(kind)) => {
+                    contents.terrain.push(kinds)
+                }
+                (Ok(kinds), _)
+                    if kinds.iter().all(|&kind| uses.is_piece(kind)) && contents.piece.is_empty() =>
+                {
                     contents.piece = kinds;
                 }
-                _ => return Err(format!("\"{text}\" has no meaning: a cell holds one piece, and `|` joins only pieces or only terrains")),
+                _ => {
+                    return Err(format!(
+                        "\"{text}\" has no meaning: a cell holds one piece, and `|` joins only pieces or only terrains"
+                    ));
+                }
             }
         }
         if contents.empty == Some(true) && !contents.piece.is_empty() {

@@ -28,12 +28,19 @@ impl Plugin for Pattern {
     const NAME: &str = "Pattern";
     const SUMMARY: &str = "Cells that look like `before` come to look like `after`.";
     const PARAMETERS: &[(&str, &str)] = &[
-        ("before", "a row of cells, or a list of rows; a cell is a name, \"a+b\", \"a|b\", \"!a\", \"empty\", \"wall\" or \"any\""),
-        ("after", "the same cells afterwards; what only `before` names goes, and what only `after` names comes"),
+        (
+            "before",
+            "a row of cells, or a list of rows; a cell is a name, \"a+b\", \"a|b\", \"!a\", \"empty\", \"wall\" or \"any\"",
+        ),
+        (
+            "after",
+            "the same cells afterwards; what only `before` names goes, and what only `after` names comes",
+        ),
         ("directions", "the ways that a row may point (default: Right, as written)"),
         ("mirror", "true also tries it flipped end to end"),
     ];
-    const EXAMPLE: &str = r#"Pattern(before: ["frog", "toad", "empty"], after: ["empty", "toad", "frog"], directions: Sides)"#;
+    const EXAMPLE: &str =
+        r#"Pattern(before: ["frog", "toad", "empty"], after: ["empty", "toad", "frog"], directions: Sides)"#;
 }
 
 #[derive(Default)]
@@ -64,7 +71,8 @@ impl Prepared {
             (x * along.0 + y * across.0, x * along.1 + y * across.1)
         };
         let between = |from: usize, to: usize| (place(to).0 - place(from).0, place(to).1 - place(from).1);
-        let ways: Vec<Direction> = self.plan.moves.iter().map(|&(from, to)| uses.toward(between(from, to))).collect();
+        let ways: Vec<Direction> =
+            self.plan.moves.iter().map(|&(from, to)| uses.toward(between(from, to))).collect();
         if uses.has_edges() && ways.iter().any(|way| way.offset().0 != 0 && way.offset().1 != 0) {
             return Err("on a grid with edges, a piece must move along a row or a column".into());
         }
@@ -72,7 +80,11 @@ impl Prepared {
         let in_play = |cell: usize| !self.before[cell].anything && !self.before[cell].wall;
         let pairs = cells.clone().flat_map(|cell| [(cell, cell + width), (cell, cell + 1)]);
         let joined = pairs.filter(|&(a, b)| {
-            uses.has_edges() && cells.contains(&b) && (b % width > 0 || b == a + width) && in_play(a) && in_play(b)
+            uses.has_edges()
+                && cells.contains(&b)
+                && (b % width > 0 || b == a + width)
+                && in_play(a)
+                && in_play(b)
         });
         let own = self.plan.moves.iter().position(|&(from, _)| from == self.anchor).map(|index| ways[index]);
         Ok(Pose {
@@ -92,10 +104,13 @@ impl Pattern {
             let (flipped, along, across) = (along.reversed().offset(), along.offset(), across.offset());
             // Hexagonal rows lean, so their mirror image leans the other way.
             let leaning = if uses.is_hexagonal() { (across.0 - along.0, across.1 - along.1) } else { across };
-            for (along, across) in [(along, across), (flipped, leaning)].into_iter().take(1 + usize::from(self.mirror)) {
+            for (along, across) in
+                [(along, across), (flipped, leaning)].into_iter().take(1 + usize::from(self.mirror))
+            {
                 let pose = prepared.pose(self.before.0[0].len(), along, across, uses)?;
                 let cells = pose.offsets.iter().copied().zip(prepared.before.iter().zip(after));
-                let mut look: Vec<_> = cells.filter(|(_, (before, after))| !before.anything || !after.anything).collect();
+                let mut look: Vec<_> =
+                    cells.filter(|(_, (before, after))| !before.anything || !after.anything).collect();
                 look.sort_unstable();
                 if !looks.contains(&look) {
                     looks.push(look);
@@ -120,18 +135,25 @@ impl MoveRule for Pattern {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
         uses.lines(&self.directions)?;
         let (height, width) = (self.before.0.len(), self.before.0[0].len());
-        if self.after.0.len() != height || self.before.0.iter().chain(&self.after.0).any(|row| row.len() != width) {
-            return Err("`before` and `after` must have the same number of rows, all of the same length".into());
+        if self.after.0.len() != height
+            || self.before.0.iter().chain(&self.after.0).any(|row| row.len() != width)
+        {
+            return Err(
+                "`before` and `after` must have the same number of rows, all of the same length".into()
+            );
         }
         if width * height > MOST_CELLS {
             return Err(format!("a pattern has at most {MOST_CELLS} cells"));
         }
-        let parse = |rows: &Rows| rows.0.iter().flatten().map(|text| Contents::parse(text, uses)).collect::<Result<Vec<_>, _>>();
+        let parse = |rows: &Rows| {
+            rows.0.iter().flatten().map(|text| Contents::parse(text, uses)).collect::<Result<Vec<_>, _>>()
+        };
         let (before, after) = (parse(&self.before)?, parse(&self.after)?);
         let plan = Plan::new(&before, &after, uses)?;
         plan.declare(&before, uses)?;
         let small_piece = |cell: &Contents| !cell.piece.is_empty() && uses.single_cells(&cell.piece).is_ok();
-        let mover = plan.moves.iter().map(|&(from, _)| from).min().or_else(|| before.iter().position(small_piece));
+        let mover =
+            plan.moves.iter().map(|&(from, _)| from).min().or_else(|| before.iter().position(small_piece));
         let anchor = mover.or_else(|| before.iter().position(|cell| !cell.anything && !cell.wall));
         let anchor = anchor.or_else(|| after.iter().position(|cell| !cell.anything && !cell.wall));
         let anchor = anchor.ok_or("a pattern needs a cell that is neither \"any\" nor \"wall\"")?;
@@ -150,9 +172,15 @@ impl MoveRule for Pattern {
         let Prepared { before, plan, poses, .. } = &self.prepared;
         let pose = &poses[turn.choose(poses.len())?];
         pose.facing.into_iter().for_each(|direction| turn.face(direction));
-        let cells: Vec<Option<Cell>> = pose.offsets.iter().map(|&offset| turn.offset(turn.cell(), offset)).collect();
-        let misfit = |turn: &mut Turn| turn.refuse(|turn| format!("the pattern doesn't fit at {}", turn.cell_name(turn.cell())));
-        let walled = pose.joints.iter().any(|&(cell, side)| cells[cell].and_then(|cell| turn.neighbour(cell, side)).is_none());
+        let cells: Vec<Option<Cell>> =
+            pose.offsets.iter().map(|&offset| turn.offset(turn.cell(), offset)).collect();
+        let misfit = |turn: &mut Turn| {
+            turn.refuse(|turn| format!("the pattern doesn't fit at {}", turn.cell_name(turn.cell())))
+        };
+        let walled = pose
+            .joints
+            .iter()
+            .any(|&(cell, side)| cells[cell].and_then(|cell| turn.neighbour(cell, side)).is_none());
         if walled || !before.iter().zip(&cells).all(|(wanted, &cell)| matches(turn, wanted, cell)) {
             return Err(misfit(turn));
         }

@@ -39,20 +39,31 @@ impl Plan {
     }
 
     fn put(&mut self, cell: usize, kinds: &[Kind]) -> Result<(), String> {
-        let &[kind] = kinds else { return Err("in `after`, names joined by `|` must be the same as in `before`".into()) };
+        let &[kind] = kinds else {
+            return Err("in `after`, names joined by `|` must be the same as in `before`".into());
+        };
         self.puts.push((cell, kind));
         Ok(())
     }
 
     /// Plans all that happens in one cell but the named pieces' coming and going.
-    fn redecorate(&mut self, cell: usize, before: &Contents, after: &Contents, uses: &Uses) -> Result<(), String> {
+    fn redecorate(
+        &mut self,
+        cell: usize,
+        before: &Contents,
+        after: &Contents,
+        uses: &Uses,
+    ) -> Result<(), String> {
         if before.wall != after.wall {
-            return Err("a pattern can't make or remove a wall; use a piece or a terrain for one that changes".into());
+            return Err(
+                "a pattern can't make or remove a wall; use a piece or a terrain for one that changes".into(),
+            );
         }
         if after.empty == Some(false) && before.empty != Some(false) {
             return Err("in `after`, \"!empty\" doesn't say which piece to put there".into());
         }
-        let mut gone: Vec<Kind> = before.terrain.iter().filter(|kinds| !after.terrain.contains(kinds)).flatten().copied().collect();
+        let mut gone: Vec<Kind> =
+            before.terrain.iter().filter(|kinds| !after.terrain.contains(kinds)).flatten().copied().collect();
         gone.extend(after.without.iter().filter(|kind| !before.without.contains(kind)));
         if after.empty == Some(true) && before.empty != Some(true) && before.piece.is_empty() {
             gone.extend(uses.pieces().into_iter().filter(|kind| !before.without.contains(kind)));
@@ -60,7 +71,11 @@ impl Plan {
         if !gone.is_empty() {
             self.clears.push((cell, gone));
         }
-        after.terrain.iter().filter(|kinds| !before.terrain.contains(kinds)).try_for_each(|kinds| self.put(cell, kinds))
+        after
+            .terrain
+            .iter()
+            .filter(|kinds| !before.terrain.contains(kinds))
+            .try_for_each(|kinds| self.put(cell, kinds))
     }
 
     pub fn declare(&self, before: &[Contents], uses: &mut Uses) -> Result<(), String> {
