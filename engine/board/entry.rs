@@ -112,13 +112,13 @@ impl Entry {
 /// `start` and `goal`.
 #[derive(Clone, Debug)]
 pub struct Board {
-    format: Arc<BoardFormat>,
+    pub(super) format: Arc<BoardFormat>,
     number: usize,
     notes: Notes,
     span: Span,
     setup: Arc<Setup>,
     /// For the start, and for the goal picture.
-    tails: [Tails; 2],
+    pub(super) tails: [Tails; 2],
 }
 
 impl Board {

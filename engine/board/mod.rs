@@ -26,6 +26,7 @@ mod likeness;
 mod lines;
 mod pack;
 mod places;
+mod position;
 mod print;
 mod reader;
 mod region;

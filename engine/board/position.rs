@@ -1,0 +1,33 @@
+//! Printing a position that moves have led to.
+
+use super::drawing::Drawing;
+use super::entry::Board;
+use crate::grid::{Arrangement, GridState, PlacedPiece, PlacedTerrain, Word};
+
+impl Board {
+    /// A position of this board's level, as a board. Pieces keep the symbols that they started with.
+    pub fn draw(&self, state: &GridState) -> Drawing {
+        let level = state.level();
+        let label = |thing| level.label_of(thing).map(Word::from);
+        let mut pieces: Vec<_> = state.pieces().collect();
+        pieces.sort_by_key(|&(_, origin)| origin.unwrap_or(usize::MAX));
+        let mut things = Arrangement::default();
+        let mut origins = Vec::new();
+        for (thing, origin) in pieces {
+            let kind = level.kind_of(thing);
+            let start = |index: usize| level.setup.start.pieces.get(index).filter(|piece| piece.kind == kind);
+            let name = origin.and_then(start).and_then(|piece| piece.name.clone());
+            things.pieces.push(PlacedPiece {
+                kind,
+                name,
+                label: label(thing),
+                cells: level.cells_of(thing).collect(),
+            });
+            origins.push(origin.filter(|&index| start(index).is_some()));
+        }
+        let terrain =
+            |thing| PlacedTerrain { kind: level.kind_of(thing), label: label(thing), cell: thing.cell };
+        things.terrain.extend(state.terrain().map(terrain));
+        self.format.draw_position(&level.setup, &things, Some(&origins), &self.tails)
+    }
+}
