@@ -4,6 +4,7 @@ mod board;
 mod diagnostic;
 mod grid;
 mod notation;
+mod packed;
 mod plugins;
 
 pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};

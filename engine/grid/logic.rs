@@ -67,6 +67,14 @@ impl Logic {
         }
     }
 
+    /// The tests that must all hold.
+    pub fn conjuncts(&self) -> &[Self] {
+        match self {
+            Self::All(parts) => parts,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Some(things) => Self::None(things),

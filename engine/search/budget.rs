@@ -208,6 +208,10 @@ pub(crate) struct Reservation {
 }
 
 impl Reservation {
+    pub(crate) fn size(&self) -> usize {
+        self.bytes
+    }
+
     /// Changes the size to `bytes`, or fails and leaves it as it was.
     pub(crate) fn resize(&mut self, bytes: usize) -> Result<(), Limit> {
         match bytes.checked_sub(self.bytes) {

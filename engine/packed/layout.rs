@@ -1,0 +1,230 @@
+//! Where each fact lives in a key.
+//!
+//! A lone piece is a number. Several alike are one bit for each place or, where that makes the key
+//! shorter, their numbers in ascending order. Either way a position has exactly one key.
+
+use smallvec::SmallVec;
+
+use super::{Fact, Groups, Program, Scope};
+
+/// A number in a key. It never straddles two words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Field {
+    pub word: u32,
+    pub shift: u32,
+    pub width: u32,
+}
+
+impl Field {
+    #[inline(always)]
+    pub fn read(self, key: &[u64]) -> usize {
+        (key[self.word as usize] >> self.shift & ((1 << self.width) - 1)) as usize
+    }
+
+    pub fn mask(self) -> u64 {
+        ((1 << self.width) - 1) << self.shift
+    }
+
+    #[inline(always)]
+    pub fn write(self, key: &mut [u64], value: usize) {
+        let word = &mut key[self.word as usize];
+        *word = *word & !self.mask() | (value as u64) << self.shift;
+    }
+}
+
+/// A group whose pieces are written as numbers.
+#[derive(Clone, Debug)]
+pub(crate) struct Roster {
+    /// One for each piece. Their values ascend.
+    pub fields: SmallVec<[Field; 2]>,
+    /// The fact of each value. One past the last means that the piece is gone.
+    pub facts: Vec<Fact>,
+}
+
+impl Roster {
+    pub fn gone(&self) -> usize {
+        self.facts.len()
+    }
+
+    /// Gives one piece another value, and restores the order.
+    #[inline]
+    pub fn replace(&self, key: &mut [u64], from: usize, to: usize) {
+        let fields = &self.fields[..];
+        let mut at = fields.iter().position(|field| field.read(key) == from).unwrap_or(0);
+        while at > 0 && fields[at - 1].read(key) > to {
+            fields[at].write(key, fields[at - 1].read(key));
+            at -= 1;
+        }
+        while at + 1 < fields.len() && fields[at + 1].read(key) < to {
+            fields[at].write(key, fields[at + 1].read(key));
+            at += 1;
+        }
+        fields[at].write(key, to);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Slot {
+    /// The fact is never there.
+    Nowhere,
+    Bit(u32),
+    Value {
+        roster: u32,
+        value: u32,
+    },
+}
+
+pub(crate) struct Layout {
+    pub words: usize,
+    pub rosters: Vec<Roster>,
+    slots: Vec<Slot>,
+    /// For each word, the bits that stand for a fact each.
+    pub bit_masks: Vec<u64>,
+    /// The fact of each of those bits.
+    pub bit_facts: Vec<Fact>,
+}
+
+impl Layout {
+    pub fn new(program: &Program, groups: &Groups, scope: Scope) -> Self {
+        let width = |group: usize| {
+            let values = groups.facts[group].len() + usize::from(groups.groups[group].shrinks);
+            values.next_power_of_two().ilog2()
+        };
+        let saving = |group: usize| {
+            let info = groups.groups[group];
+            let countable = !info.grows && info.pieces > 0 && scope == Scope::Reachable;
+            groups.facts[group].len().saturating_sub(if countable {
+                (info.pieces * width(group)) as usize
+            } else {
+                usize::MAX
+            })
+        };
+        let build = |sorted: bool| {
+            let numbered = |group| saving(group) > 0 && (sorted || groups.groups[group].pieces == 1);
+            Self::arrange(program, groups, &|group| numbered(group).then(|| width(group)))
+        };
+        // Bits are faster to play on, and worth a second word.
+        let bits = build(false);
+        if bits.words == 1
+            || (0..groups.groups.len()).all(|group| groups.groups[group].pieces < 2 || saving(group) == 0)
+        {
+            return bits;
+        }
+        Some(build(true)).filter(|sorted| sorted.words < bits.words && bits.words > 2).unwrap_or(bits)
+    }
+
+    /// `width` gives the width of the groups that are written as numbers.
+    fn arrange(program: &Program, groups: &Groups, width: &dyn Fn(usize) -> Option<u32>) -> Self {
+        let mut slots = vec![Slot::Nowhere; program.facts.len()];
+        let (mut rosters, mut used) = (Vec::new(), vec![0_u32]);
+        let mut bit_facts = Vec::new();
+        for (group, facts) in groups.facts.iter().enumerate() {
+            let Some(width) = width(group) else {
+                bit_facts.extend_from_slice(facts);
+                continue;
+            };
+            let place = |_| {
+                used.extend((used[used.len() - 1] + width > 64).then_some(0));
+                let word = used.len() - 1;
+                used[word] += width;
+                Field { word: word as u32, shift: used[word] - width, width }
+            };
+            for (value, &fact) in (0..).zip(facts) {
+                slots[fact as usize] = Slot::Value { roster: rosters.len() as u32, value };
+            }
+            rosters.push(Roster {
+                fields: (0..groups.groups[group].pieces).map(place).collect(),
+                facts: facts.to_vec(),
+            });
+        }
+        let mut layout =
+            Self { words: 0, rosters, slots, bit_masks: vec![0; used.len()], bit_facts: Vec::new() };
+        let spare =
+            (0..).flat_map(|word: u32| 64 * word + used.get(word as usize).unwrap_or(&0)..64 * (word + 1));
+        for (&fact, bit) in bit_facts.iter().chain(&groups.loose).zip(spare) {
+            let word = bit as usize / 64;
+            layout.bit_masks.resize(layout.bit_masks.len().max(word + 1), 0);
+            layout.bit_masks[word] |= 1 << (bit % 64);
+            layout.bit_facts.resize(bit as usize, 0);
+            layout.bit_facts.push(fact);
+            layout.slots[fact as usize] = Slot::Bit(bit);
+        }
+        layout.words = layout.bit_masks.len();
+        layout
+    }
+
+    pub fn slot(&self, fact: Fact) -> Slot {
+        self.slots[fact as usize]
+    }
+
+    #[inline]
+    pub fn contains(&self, key: &[u64], fact: Fact) -> bool {
+        match self.slot(fact) {
+            Slot::Nowhere => false,
+            Slot::Bit(bit) => key[bit as usize / 64] >> (bit % 64) & 1 == 1,
+            Slot::Value { roster, value } => {
+                self.rosters[roster as usize].fields.iter().any(|field| field.read(key) == value as usize)
+            }
+        }
+    }
+
+    /// The key of a position, given its facts in ascending order.
+    pub fn encode(&self, facts: impl IntoIterator<Item = Fact>) -> SmallVec<[u64; 2]> {
+        let mut key = SmallVec::from_elem(0, self.words);
+        let mut filled = SmallVec::<[usize; 16]>::from_elem(0, self.rosters.len());
+        for roster in &self.rosters {
+            roster
+                .fields
+                .iter()
+                .for_each(|field| field.write(&mut key, roster.gone() & ((1 << field.width) - 1)));
+        }
+        for fact in facts {
+            match self.slot(fact) {
+                Slot::Nowhere => {}
+                Slot::Bit(bit) => key[bit as usize / 64] |= 1 << (bit % 64),
+                Slot::Value { roster, value } => {
+                    self.rosters[roster as usize].fields[filled[roster as usize]]
+                        .write(&mut key, value as usize);
+                    filled[roster as usize] += 1;
+                }
+            }
+        }
+        key
+    }
+
+    /// Calls `visit` with each fact in a key.
+    #[inline]
+    pub fn decode(&self, key: &[u64], mut visit: impl FnMut(Fact)) {
+        self.decode_rosters(key, &mut visit);
+        self.decode_bits(key, &self.bit_masks, visit);
+    }
+
+    #[inline(always)]
+    pub fn decode_rosters(&self, key: &[u64], mut visit: impl FnMut(Fact)) {
+        for roster in &self.rosters {
+            roster
+                .fields
+                .iter()
+                .filter_map(|field| roster.facts.get(field.read(key)))
+                .for_each(|&fact| visit(fact));
+        }
+    }
+
+    /// Calls `visit` with each fact whose bit is in both the key and `masks`.
+    #[inline(always)]
+    pub fn decode_bits(&self, key: &[u64], masks: &[u64], mut visit: impl FnMut(Fact)) {
+        for (word, (bits, mask)) in key.iter().zip(masks).enumerate() {
+            ones(bits & mask).for_each(|bit| visit(self.bit_facts[64 * word + bit]));
+        }
+    }
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        bit
+    })
+}

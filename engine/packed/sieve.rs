@@ -1,0 +1,241 @@
+//! Finding every legal operator at once, for short keys and few operators.
+//!
+//! The key is cut into chunks of about a byte. For each value of each chunk, a table has one bit for
+//! each operator that this chunk doesn't rule out. A few lookups ANDed together leave the legal ones,
+//! without a branch.
+
+use smallvec::SmallVec;
+
+use super::{Effect, Fact, Field, Layout, Program, Slot, Term, ones};
+use crate::search::Cost;
+
+const MOST_WORDS: usize = 2;
+const MOST_OPERATORS: usize = 1024;
+const CHUNK_BITS: u32 = 8;
+const WIDEST_FIELD: u32 = 10;
+const BLOCK: usize = 256;
+
+/// One bit for each operator of a block.
+type Bits = [u64; BLOCK / 64];
+
+#[derive(Clone, Copy)]
+struct Chunk {
+    field: Field,
+    /// Where its values start in a block's table.
+    offset: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Outcome {
+    keep: [u64; MOST_WORDS],
+    flip: [u64; MOST_WORDS],
+    cost: Cost,
+}
+
+struct Block {
+    table: Vec<Bits>,
+    outcomes: Box<[Outcome; BLOCK]>,
+}
+
+pub(crate) struct Sieve {
+    chunks: Vec<Chunk>,
+    blocks: Vec<Block>,
+}
+
+/// An operator with one fact picked from each of its clauses, so that its tests are one conjunction.
+struct Case {
+    operator: usize,
+    /// The picked facts, and those passed over, which must be absent lest a move count twice.
+    picks: SmallVec<[(Fact, bool); 6]>,
+}
+
+impl Sieve {
+    /// `None` if the level is too large for it.
+    pub fn new<'a>(
+        program: &Program,
+        layout: &Layout,
+        operators: impl Iterator<Item = usize> + 'a,
+    ) -> Option<Self> {
+        let simple =
+            |roster: &super::Roster| matches!(roster.fields[..], [field] if field.width <= WIDEST_FIELD);
+        if layout.words > MOST_WORDS || !layout.rosters.iter().all(simple) {
+            return None;
+        }
+        let mut cases = Vec::new();
+        for operator in operators {
+            split(program, layout, Case { operator, picks: SmallVec::new() }, 0, &mut cases)?;
+        }
+        let parts = parts(layout);
+        let mut chunks: Vec<Chunk> = Vec::new();
+        for &part in &parts {
+            match chunks.last_mut() {
+                Some(Chunk { field, .. })
+                    if field.word == part.word && field.width + part.width <= CHUNK_BITS =>
+                {
+                    field.width += part.width;
+                }
+                last => {
+                    let offset = last.map_or(0, |last| last.offset + (1 << last.field.width));
+                    chunks.push(Chunk { field: part, offset });
+                }
+            }
+        }
+        let blocks =
+            cases.chunks(BLOCK).map(|cases| Block::new(cases, &parts, &chunks, program, layout)).collect();
+        Some(Self { chunks, blocks })
+    }
+
+    /// Calls `emit` with each successor of a key of `N` words.
+    #[inline(always)]
+    pub fn expand<const N: usize>(&self, key: &[u64; N], mut emit: impl FnMut(&[u64], Cost)) {
+        for block in &self.blocks {
+            let mut legal: Bits = [u64::MAX; BLOCK / 64];
+            for chunk in &self.chunks {
+                let word = if N == 1 { key[0] } else { key[chunk.field.word as usize] };
+                let value = (word >> chunk.field.shift) as usize & ((1 << chunk.field.width) - 1);
+                let allowed = &block.table[chunk.offset + value];
+                legal = std::array::from_fn(|word| legal[word] & allowed[word]);
+            }
+            // Taking the words that have bits from a mask of their own spares a guess for each empty one.
+            let mut busy =
+                (0..BLOCK / 64).fold(0_u32, |busy, word| busy | u32::from(legal[word] != 0) << word);
+            while busy != 0 {
+                let word = busy.trailing_zeros() as usize % (BLOCK / 64);
+                let bit = legal[word].trailing_zeros() as usize;
+                legal[word] &= legal[word] - 1;
+                busy ^= u32::from(legal[word] == 0) << word;
+                let outcome = &block.outcomes[(64 * word + bit) % BLOCK];
+                let next: [u64; N] =
+                    std::array::from_fn(|word| key[word] & outcome.keep[word] ^ outcome.flip[word]);
+                emit(&next, outcome.cost);
+            }
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.blocks.iter().map(|block| size_of_val(&block.table[..]) + size_of_val(&*block.outcomes)).sum()
+    }
+}
+
+/// The key's fields and single bits, in order and without gaps.
+fn parts(layout: &Layout) -> Vec<Field> {
+    let bits = (0..)
+        .zip(&layout.bit_masks)
+        .flat_map(|(word, &mask)| ones(mask).map(move |bit| Field { word, shift: bit as u32, width: 1 }));
+    let mut parts: Vec<Field> = layout.rosters.iter().map(|roster| roster.fields[0]).chain(bits).collect();
+    parts.sort_unstable_by_key(|part| (part.word, part.shift));
+    if parts.is_empty() {
+        parts.push(Field { word: 0, shift: 0, width: 1 });
+    }
+    parts
+}
+
+impl Case {
+    fn tests<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = (Fact, bool)> + 'a {
+        let own = program.terms[self.operator].iter().filter_map(|term| match *term {
+            Term::Present(fact) => Some((fact, true)),
+            Term::Absent(fact) => Some((fact, false)),
+            _ => None,
+        });
+        own.chain(self.picks.iter().copied())
+    }
+}
+
+/// Whether one field would have to hold both facts.
+fn rivals(layout: &Layout, a: Fact, b: Fact) -> bool {
+    let slots = (layout.slot(a), layout.slot(b));
+    a != b
+        && matches!(slots, (Slot::Value { roster, .. }, Slot::Value { roster: other, .. }) if roster == other)
+}
+
+/// Adds the cases for the clauses from term `from` on. `None` if there are too many.
+fn split(
+    program: &Program,
+    layout: &Layout,
+    mut case: Case,
+    from: usize,
+    cases: &mut Vec<Case>,
+) -> Option<()> {
+    let clause =
+        program.terms[case.operator].iter().enumerate().skip(from).find_map(|(index, term)| match *term {
+            Term::OneOf(clause) => Some((index, &program.clauses[clause as usize])),
+            _ => None,
+        });
+    let Some((index, options)) = clause else {
+        cases.push(case);
+        return (cases.len() <= MOST_OPERATORS).then_some(());
+    };
+    for &option in options {
+        let clashes = |(fact, there)| if there { rivals(layout, fact, option) } else { fact == option };
+        if !case.tests(program).any(clashes) {
+            let picks = case.picks.iter().copied().chain([(option, true)]).collect();
+            split(program, layout, Case { operator: case.operator, picks }, index + 1, cases)?;
+        }
+        if case.tests(program).any(|test| test == (option, true)) {
+            break;
+        }
+        case.picks.push((option, false));
+    }
+    Some(())
+}
+
+impl Block {
+    fn new(cases: &[Case], parts: &[Field], chunks: &[Chunk], program: &Program, layout: &Layout) -> Self {
+        // For each value of each part, the cases that it rules out.
+        let mut firsts = [0; 64 * MOST_WORDS];
+        let position = |part: Field| (64 * part.word + part.shift) as usize;
+        let values = parts.iter().fold(0, |first, &part| {
+            firsts[position(part)] = first;
+            first + (1 << part.width)
+        });
+        let mut denied: Vec<Bits> = vec![Bits::default(); values];
+        let mut all = Bits::default();
+        let mut outcomes =
+            Box::new([Outcome { keep: [u64::MAX; MOST_WORDS], flip: [0; MOST_WORDS], cost: 0 }; BLOCK]);
+        for (index, (case, outcome)) in cases.iter().zip(outcomes.iter_mut()).enumerate() {
+            let (word, bit) = (index / 64, 1 << (index % 64));
+            all[word] |= bit;
+            for (fact, there) in case.tests(program) {
+                let (part, value) = match layout.slot(fact) {
+                    Slot::Bit(bit) => (Field { word: bit / 64, shift: bit % 64, width: 1 }, 1),
+                    Slot::Value { roster, value } => {
+                        (layout.rosters[roster as usize].fields[0], value as usize)
+                    }
+                    Slot::Nowhere => continue,
+                };
+                let values = &mut denied[firsts[position(part)]..][..1 << part.width];
+                if there {
+                    values
+                        .iter_mut()
+                        .enumerate()
+                        .filter(|(other, _)| *other != value)
+                        .for_each(|(_, set)| set[word] |= bit);
+                } else {
+                    values[value][word] |= bit;
+                }
+            }
+            outcome.cost = program.operators[case.operator].cost;
+            for patch in Effect::new(&program.terms[case.operator], layout).patches {
+                (outcome.keep[patch.word as usize], outcome.flip[patch.word as usize]) =
+                    (patch.keep, patch.flip);
+            }
+        }
+        let mut table = vec![all; chunks.iter().map(|chunk| 1 << chunk.field.width).sum()];
+        for chunk in chunks {
+            let within = position(chunk.field)..position(chunk.field) + chunk.field.width as usize;
+            // Each part multiplies the entries so far by its number of values.
+            let mut filled = 1;
+            for &part in parts.iter().filter(|&&part| within.contains(&position(part))) {
+                for value in (0..1 << part.width).rev() {
+                    let denied = denied[firsts[position(part)] + value];
+                    for low in chunk.offset..chunk.offset + filled {
+                        table[low + value * filled] =
+                            std::array::from_fn(|word| table[low][word] & !denied[word]);
+                    }
+                }
+                filled <<= part.width;
+            }
+        }
+        Self { table, outcomes }
+    }
+}
