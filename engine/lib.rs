@@ -10,6 +10,7 @@ mod plugins;
 pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
 mod search;
+mod solving;
 
 pub use search::{
     Algorithm, Cost, Limit, MemoryBudget, Outcome, Progress, Puzzle, Report, SearchError, Solution, Solver,

@@ -35,6 +35,7 @@ pub use puzzle::{Puzzle, check, solve};
 pub use solver::{Algorithm, Solver};
 
 pub(crate) use budget::{Budget, Reservation};
+pub(crate) use puzzle::search_puzzle;
 pub(crate) use run::{Counts, End, Path, Run, search, search_in_parallel};
 pub(crate) use space::{Space, Successors};
 pub(crate) use states::{Key, Keys, States, WideKeys};

@@ -84,7 +84,7 @@ where
     moves.iter().try_fold(start, play).filter(P::is_goal)
 }
 
-pub(super) fn search_puzzle<P: Puzzle + Eq + Hash>(
+pub(crate) fn search_puzzle<P: Puzzle + Eq + Hash>(
     start: P,
     algorithm: Algorithm,
     heap_per_state: usize,
