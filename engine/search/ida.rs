@@ -14,13 +14,21 @@ use super::{Cost, Id, Limit, Path, SearchError, Space, States, Store, Successors
 /// compared with all, so that on a finite graph every path ends.
 pub(super) const SHALLOW: usize = 128;
 
+const RUN: usize = u64::BITS as usize;
+const NO_EXCESS: Cost = Cost::MAX;
+
 /// A state on the current path, with its successors.
 struct Frame<L> {
     /// Its id in the table. Without one, it is the successor that the frame above tried last.
     id: Option<Id>,
     cost: Cost,
     successors: Successors<L>,
-    tried: usize,
+    /// The successor that was tried last.
+    current: usize,
+    /// Successors are judged in runs of 64. This is where the next run starts, and a bit for each
+    /// of the last run that is within the threshold and not yet tried.
+    next_run: usize,
+    untried: u64,
 }
 
 struct Ida<'a, S: Space> {
@@ -31,25 +39,27 @@ struct Ida<'a, S: Space> {
     frames: Vec<Frame<S::States>>,
     frame_bytes: usize,
     threshold: Cost,
-    /// The least cost plus bound that was over the threshold.
-    next_threshold: Option<Cost>,
+    /// One less than the least amount by which an estimate was over the threshold, or `NO_EXCESS`.
+    least_excess: Cost,
 }
 
 pub(super) fn search<S: Space>(space: &S, meter: &mut Meter) -> Found<S> {
     let table = Table::new(space.start(), meter)?;
     let mut scratch = space.scratch();
-    let next_threshold = space.bound(&mut scratch, table.store.get(0));
+    let Some(threshold) = space.bound(&mut scratch, table.store.get(0)) else { return Ok(None) };
     let mut ida =
-        Ida { space, scratch, table, frames: Vec::new(), frame_bytes: 0, threshold: 0, next_threshold };
-    while let Some(threshold) = ida.next_threshold.take() {
-        ida.threshold = threshold;
-        meter.lower_bound = threshold;
+        Ida { space, scratch, table, frames: Vec::new(), frame_bytes: 0, threshold, least_excess: NO_EXCESS };
+    loop {
+        meter.lower_bound = ida.threshold;
         ida.table.begin_round();
         if let Some(depth) = ida.explore(meter)? {
             return Ok(Some(ida.into_path(depth)?));
         }
+        match std::mem::replace(&mut ida.least_excess, NO_EXCESS) {
+            NO_EXCESS => return Ok(None),
+            excess => ida.threshold += excess + 1,
+        }
     }
-    Ok(None)
 }
 
 impl<S: Space> Ida<'_, S> {
@@ -78,11 +88,11 @@ impl<S: Space> Ida<'_, S> {
         if is_new_frame {
             let successors =
                 Successors::with_uniform_cost(self.table.store.states(), self.space.uniform_cost());
-            self.frames.push(Frame { id, cost, successors, tried: 0 });
+            self.frames.push(Frame { id, cost, successors, current: 0, next_run: 0, untried: 0 });
         }
         let (above, below) = self.frames.split_at_mut(depth);
         let frame = &mut below[0];
-        (frame.id, frame.cost, frame.tried) = (id, cost, 0);
+        (frame.id, frame.cost, frame.next_run, frame.untried) = (id, cost, 0, 0);
         let state = state_below(above, id, &self.table.store);
         if self.space.is_goal(state) {
             return Ok(true);
@@ -122,26 +132,44 @@ impl<S: Space> Ida<'_, S> {
         depth: usize,
         meter: &mut Meter,
     ) -> Result<Option<(usize, Cost)>, Halt> {
+        loop {
+            let frame = &mut self.frames[depth];
+            if frame.untried != 0 {
+                frame.current = frame.next_run - RUN + frame.untried.trailing_zeros() as usize;
+                frame.untried &= frame.untried - 1;
+                return Ok(Some((
+                    frame.current,
+                    frame.cost.saturating_add(frame.successors.cost(frame.current)),
+                )));
+            }
+            if frame.next_run >= frame.successors.len() {
+                return Ok(None);
+            }
+            self.judge_run(depth, meter)?;
+        }
+    }
+
+    /// Asks for a run of bounds before acting on any, so that their cache misses overlap.
+    #[inline(always)]
+    fn judge_run(&mut self, depth: usize, meter: &mut Meter) -> Result<(), Limit> {
         let (above, below) = self.frames.split_at_mut(depth);
         let frame = &mut below[0];
         let parent =
             above.split_last().map(|(parent, above)| state_below(above, parent.id, &self.table.store));
-        for at in frame.tried..frame.successors.len() {
+        let (first, mut within, mut least_excess) = (frame.next_run, 0, self.least_excess);
+        for at in first..frame.successors.len().min(first + RUN) {
             let state = frame.successors.state(at);
             if parent == Some(state) {
                 continue;
             }
             meter.tick()?;
             let Some(bound) = self.space.bound(&mut self.scratch, state) else { continue };
-            let cost = frame.cost.saturating_add(frame.successors.cost(at));
-            let estimate = cost.saturating_add(bound);
-            if estimate <= self.threshold {
-                frame.tried = at + 1;
-                return Ok(Some((at, cost)));
-            }
-            self.next_threshold = Some(self.next_threshold.map_or(estimate, |least| least.min(estimate)));
+            let estimate = frame.cost.saturating_add(frame.successors.cost(at)).saturating_add(bound);
+            within |= u64::from(estimate <= self.threshold) << (at - first);
+            least_excess = least_excess.min(estimate.saturating_sub(self.threshold).wrapping_sub(1));
         }
-        Ok(None)
+        (frame.next_run, frame.untried, self.least_excess) = (first + RUN, within, least_excess);
+        Ok(())
     }
 
     /// Whether a successor is already on the path. While the path is shallow only free moves are
@@ -168,7 +196,7 @@ impl<S: Space> Ida<'_, S> {
                 states.take_from(&mut table, id as usize);
             } else {
                 let above = &mut self.frames[depth - 1];
-                states.take_from(&mut above.successors.states, above.tried - 1);
+                states.take_from(&mut above.successors.states, above.current);
             }
         }
         let costs = self.frames[..=goal_depth].windows(2).map(|pair| pair[1].cost - pair[0].cost).collect();
@@ -183,7 +211,7 @@ fn state_below<'a, L: States>(above: &'a [Frame<L>], id: Option<Id>, table: &'a 
         Some(id) => table.get(id),
         None => {
             let parent = &above[above.len() - 1];
-            parent.successors.state(parent.tried - 1)
+            parent.successors.state(parent.current)
         }
     }
 }

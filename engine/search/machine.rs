@@ -16,6 +16,18 @@ pub(super) fn resident_bytes() -> u64 {
     read_file(Path::new("/proc/self/status")).and_then(|status| kilobytes(&status, "VmRSS:")).unwrap_or(0)
 }
 
+/// Makes the allocator hand large blocks back to the system when they are freed.
+///
+/// Left alone, glibc soon keeps blocks of up to 32 MB, and the holes that growing tables leave in
+/// them took a process 40% over a small limit.
+pub(super) fn return_freed_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes no pointers, and this setting changes only where new blocks are put.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+    }
+}
+
 fn read_file(path: &Path) -> Option<String> {
     std::fs::read_to_string(path).ok()
 }

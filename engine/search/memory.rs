@@ -25,8 +25,10 @@ impl MemoryBudget {
         Self(Arc::new(Shared { limit: bytes, used: AtomicUsize::new(0) }))
     }
 
-    /// A budget of `bytes` for the whole process: what it holds already counts as used.
+    /// A budget of `bytes` for the whole process: what it holds already counts as used. With
+    /// glibc this also sets the allocator to return large blocks to the system once freed.
     pub fn for_process(bytes: usize) -> Self {
+        machine::return_freed_blocks();
         let used = AtomicUsize::new(usize::try_from(machine::resident_bytes()).unwrap_or(usize::MAX));
         Self(Arc::new(Shared { limit: bytes, used }))
     }

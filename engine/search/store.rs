@@ -15,6 +15,8 @@ pub(crate) type Id = u32;
 const FIRST_SLOTS: usize = 1 << 12;
 /// Below this many slots memory hardly matters, so an index grows fourfold when half full.
 const SMALL_SLOTS: usize = 1 << 20;
+/// A store of fewer states is in the cache, so the short lists of A* are better probed directly.
+const SIFT_FROM_STATES: usize = 1 << 16;
 /// How many states are entered into a new index between two looks at the clock.
 const REBUILD_STEP: usize = 1 << 14;
 
@@ -104,8 +106,13 @@ impl<L: States> Store<L> {
         budget: &Budget,
     ) -> Result<(), Limit> {
         self.make_room(list.len(), budget)?;
-        let mut sieve = std::mem::take(&mut self.sieve);
         ids.clear();
+        if self.len() < SIFT_FROM_STATES {
+            let (mut index, states) = self.split();
+            ids.extend((0..list.len()).map(|at| intern(&mut index, states, L::hash(list.get(at)), list, at)));
+            return Ok(());
+        }
+        let mut sieve = std::mem::take(&mut self.sieve);
         ids.resize(list.len(), 0);
         sieve.sift(self, list, list.len(), |at, guess, _| ids[at] = guess);
         let (mut index, states) = self.split();

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::search::{Algorithm, Cost, Keys, Path, Puzzle, SearchError, Space, Successors, WideKeys};
+use crate::search::{Algorithm, Cost, Key, Keys, Path, Puzzle, SearchError, Space, Successors, WideKeys};
 
 pub const ALGORITHMS: [Algorithm; 5] =
     [Algorithm::Auto, Algorithm::Bfs, Algorithm::Dijkstra, Algorithm::AStar, Algorithm::IdaStar];
@@ -118,6 +118,25 @@ impl NodeKeys for WideKeys {
     }
     fn node(key: &[u64]) -> usize {
         (key[0] + key[2] * 4) as usize
+    }
+}
+
+/// A key with only a few different hashes, whose probes run far and round the end of the index.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Clashing([u64; 2]);
+
+impl Key for Clashing {
+    fn words(&self) -> &[u64] {
+        &self.0[..1]
+    }
+}
+
+impl NodeKeys for Vec<Clashing> {
+    fn with_key(node: usize, take: impl FnOnce(&Clashing)) {
+        take(&Clashing([node as u64 % 53, node as u64]));
+    }
+    fn node(key: &Clashing) -> usize {
+        key.0[1] as usize
     }
 }
 

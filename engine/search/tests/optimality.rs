@@ -85,6 +85,18 @@ fn batched_expansions_agree_with_the_reference() {
 }
 
 #[test]
+fn a_state_may_have_hundreds_of_moves() {
+    for way in [1, 64, 65, 300] {
+        let edges: Vec<_> = (1..=300).map(|node| (0, node, 1)).chain([(way, 301, 1)]).collect();
+        let graph = Graph::new(302, &edges, 301);
+        for algorithm in ALGORITHMS {
+            let run = run::<Vec<u64>>(&graph, algorithm, &Solver::new()).unwrap();
+            assert_eq!(nodes_and_cost(&graph, run), Some((vec![0, way, 301], 2)));
+        }
+    }
+}
+
+#[test]
 fn bfs_finds_out_about_a_cheaper_move_behind_the_goal() {
     let graph = Graph::new(4, &[(0, 1, 5), (0, 2, 5), (1, 3, 5), (2, 3, 1)], 3);
     let solver = Solver::new().algorithm(Algorithm::Bfs);

@@ -1,6 +1,6 @@
 //! Any number of threads gives what one thread gives.
 
-use super::graph::{Graph, NodeKeys};
+use super::graph::{Clashing, Graph, NodeKeys};
 use crate::search::{Algorithm, Budget, End, Solver, WideKeys, search_in_parallel};
 
 /// Everything that a caller can see of a search.
@@ -33,6 +33,7 @@ fn paths_counts_limits_and_errors_are_the_same() {
             pool.install(|| {
                 assert_eq!(observe::<Vec<u64>>(&graph, &solver.clone().threads(2), allowance), alone);
                 assert_eq!(observe::<WideKeys>(&graph, &solver.clone().threads(3), allowance), alone);
+                assert_eq!(observe::<Vec<Clashing>>(&graph, &solver.clone().threads(3), allowance), alone);
             });
         }
     }
