@@ -1,0 +1,63 @@
+//! The fields that say how boards are written: `board`, `legend` and `edges`.
+
+use serde::de::DeserializeOwned;
+
+use super::document::Document;
+use super::kinds::Kinds;
+use super::scope::{Record, Scope};
+use super::tree::{Entry, Node, Value};
+use crate::board::{BoardFormat, FormatPart, FormatProblem, Layout};
+use crate::diagnostic::{Diagnostic, ErrorKind, Span, quoted};
+use crate::grid::{Geometry, Shape};
+
+/// The `board` field, which is `Grid()` unless the file says otherwise.
+pub(super) fn layout(document: &Document, scope: Scope) -> Option<Layout> {
+    let default = Node { span: document.head.clone(), value: Value::Tuple(Some("Grid".into()), Vec::new()) };
+    scope.read(document.board.as_ref().unwrap_or(&default))
+}
+
+pub(super) fn format(
+    document: &Document,
+    layout: Option<Layout>,
+    kinds: &Kinds,
+    record: &Record,
+) -> Option<BoardFormat> {
+    let scope = Scope { catalog: &kinds.catalog, record };
+    let (legend, edges) = (symbols(&document.legend, scope), symbols(&document.edges, scope));
+    let layout = layout.filter(|_| kinds.sound)?;
+    if layout.geometry() == Geometry::Places {
+        refuse_large_pieces(kinds, record);
+    }
+    let report = |FormatProblem { part, message }| {
+        let span = match part {
+            FormatPart::Layout => document.board.as_ref().map_or(document.head.clone(), Node::head_span),
+            FormatPart::Legend(index) => whole(&document.legend[index]),
+            FormatPart::Edge(index) => whole(&document.edges[index]),
+            FormatPart::Kind(kind) => kinds.spans[kind.0 as usize].clone(),
+        };
+        record.report(Diagnostic::at(ErrorKind::Rules, &span, message));
+    };
+    let format = BoardFormat::new(layout, &legend?, &edges?, &kinds.catalog);
+    format.map_err(|problems| problems.into_iter().for_each(report)).ok()
+}
+
+/// Reads every entry, so that each faulty one is reported.
+fn symbols<T: DeserializeOwned>(entries: &[Entry], scope: Scope) -> Option<Vec<(String, T)>> {
+    let read = entries.iter().map(|entry| Some((entry.name().to_owned(), scope.read(&entry.value)?)));
+    read.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// The key and its value.
+fn whole(entry: &Entry) -> Span {
+    entry.key.span.source().span(entry.key.span.range().start..entry.value.span.range().end)
+}
+
+fn refuse_large_pieces(kinds: &Kinds, record: &Record) {
+    for ((_, info), span) in kinds.catalog.iter().zip(&kinds.spans) {
+        if info.shape != Shape::Single {
+            let message =
+                format!("{} has a shape, but among places a piece is in one place", quoted(&info.name));
+            record.report(Diagnostic::at(ErrorKind::Rules, span, message).with_help("leave out its `shape`"));
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Finding the bracket that is to blame when they don't pair up.
+
+use super::tokens::{Class, Token};
+use crate::diagnostic::{Diagnostic, ErrorKind, Source};
+
+/// How deep brackets may nest. Everything that walks a rule file's tree recurses.
+pub(super) const MAX_DEPTH: usize = 64;
+
+struct Opened<'a> {
+    token: &'a Token,
+    bracket: char,
+    /// That of its line.
+    indentation: usize,
+}
+
+fn partner(open: char) -> char {
+    match open {
+        '(' => ')',
+        '[' => ']',
+        _ => '}',
+    }
+}
+
+/// Checks that the tokens are one value whose brackets pair up and don't nest too deep.
+pub(super) fn check(source: &Source, tokens: &[Token]) -> Result<(), Diagnostic> {
+    let fault = |token: &Token, message: String, help: String| {
+        Diagnostic::at(ErrorKind::Syntax, &source.span(token.range.clone()), message).with_help(help)
+    };
+    let unclosed = |Opened { token, bracket, .. }| {
+        fault(token, format!("this `{bracket}` is never closed"), format!("add the `{}`", partner(bracket)))
+    };
+    let count = |class| tokens.iter().filter(|token| token.class == class).count();
+    let has_spare = |close| {
+        "([{"
+            .chars()
+            .any(|open| partner(open) == close && count(Class::Close(close)) > count(Class::Open(open)))
+    };
+
+    let mut open: Vec<Opened> = Vec::new();
+    // The first bracket whose partner, going by indentation, belongs to another.
+    let mut suspect = None;
+    let (mut indentation, mut previous_end) = (0, 0);
+    for (index, token) in tokens.iter().enumerate() {
+        let line_start = source.text()[previous_end..token.range.start].rsplit_once('\n');
+        indentation = line_start.map_or(indentation, |(_, blanks)| blanks.chars().count());
+        previous_end = token.range.end;
+        match token.class {
+            Class::Open(_) if open.len() == MAX_DEPTH => return Err(too_deep(source, token)),
+            Class::Open(bracket) => open.push(Opened { token, bracket, indentation }),
+            Class::Close(close) => match open.pop() {
+                Some(opened) if partner(opened.bracket) != close && has_spare(close) => {
+                    let message = format!("this `{close}` doesn't match the open `{}`", opened.bracket);
+                    return Err(fault(
+                        token,
+                        message,
+                        format!("remove it, or write `{}`", partner(opened.bracket)),
+                    ));
+                }
+                Some(opened) if partner(opened.bracket) != close => {
+                    let same_sort = suspect.filter(|other: &Opened| other.bracket == opened.bracket);
+                    return Err(unclosed(same_sort.unwrap_or(opened)));
+                }
+                _ if open.is_empty() && index + 1 < tokens.len() => {
+                    return Err(if has_spare(close) {
+                        fault(token, format!("this `{close}` ends the rules too early"), "remove it".into())
+                    } else {
+                        let help = "a file holds one `Rules( )`; start a comment with `//`";
+                        fault(
+                            &tokens[index + 1],
+                            "there is more after the end of the rules".into(),
+                            help.into(),
+                        )
+                    });
+                }
+                Some(opened) if line_start.is_some() && indentation < opened.indentation => {
+                    suspect.get_or_insert(opened);
+                }
+                _ => {}
+            },
+            _ => {}
+        }
+    }
+    open.pop().map_or(Ok(()), |last| Err(unclosed(suspect.unwrap_or(last))))
+}
+
+fn too_deep(source: &Source, token: &Token) -> Diagnostic {
+    let message = format!("brackets nest too deep here: the limit is {MAX_DEPTH}");
+    Diagnostic::at(ErrorKind::Limit, &source.span(token.range.clone()), message)
+        .with_help("`All` and `Any` take any number of conditions, so they needn't nest")
+}

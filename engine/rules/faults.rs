@@ -1,0 +1,126 @@
+//! Collecting what is wrong with a rule file, in plain words.
+
+use std::fmt;
+
+use serde::de::{self, Expected, Unexpected};
+
+use super::tree::{Node, ticked};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Span, closest, did_you_mean, listed, quoted};
+
+/// The most faults that one run reports.
+const MAX_FAULTS: usize = 50;
+
+/// The faults found so far.
+#[derive(Default)]
+pub(super) struct Faults {
+    kept: Vec<Diagnostic>,
+    count: usize,
+}
+
+impl Faults {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn add(&mut self, fault: Diagnostic) {
+        self.add_with(|| fault);
+    }
+
+    /// For faults that take time to word, since a suggestion looks at every name.
+    pub fn add_with(&mut self, fault: impl FnOnce() -> Diagnostic) {
+        self.count += 1;
+        if self.count <= MAX_FAULTS {
+            self.kept.push(fault());
+        }
+    }
+
+    /// The value, unless there are faults. It is `None` only when there are.
+    pub fn finish<T>(mut self, value: Option<T>) -> Result<T, Error> {
+        let place = |span: &Span| (span.source().name().to_owned(), span.range().start);
+        self.kept.sort_by_cached_key(|fault| fault.span().map(place));
+        if self.count > MAX_FAULTS {
+            let message = format!("{} more errors are not shown", self.count - MAX_FAULTS);
+            self.kept.push(Diagnostic::new(ErrorKind::Limit, message));
+        }
+        Error::check(self.kept)?;
+        Ok(value.expect("whatever gives up on a value reports why"))
+    }
+}
+
+impl Extend<Diagnostic> for Faults {
+    fn extend<I: IntoIterator<Item = Diagnostic>>(&mut self, faults: I) {
+        faults.into_iter().for_each(|fault| self.add(fault));
+    }
+}
+
+/// The error for a word of the language, such as a field or a plugin, that isn't among `known`.
+pub(super) fn unknown_word(what: &str, word: &str, known: &[&str]) -> Diagnostic {
+    let help = match closest(word, known.iter().copied()) {
+        Some(close) => format!("did you mean `{close}`?"),
+        None if known.is_empty() => format!("no {what} can be given here"),
+        None => format!("use {}", listed(known.iter().map(|word| ticked(word)), "or")),
+    };
+    Diagnostic::new(ErrorKind::UnknownName, format!("unknown {what} {}", ticked(word))).with_help(help)
+}
+
+/// The help for a name in quotes that isn't among `known`: the closest, or else all of them.
+pub(super) fn choices<'a>(name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Option<String> {
+    let all = || format!("choose from {}", listed(known.clone().map(quoted), "and"));
+    did_you_mean(name, known.clone()).or_else(|| known.clone().next().map(|_| all()))
+}
+
+/// What serde passes up while a value is read.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Problem {
+    /// The value should have been this. The reader knows what it was instead.
+    #[error("expected {0}")]
+    Expected(String),
+    #[error(transparent)]
+    Fault(#[from] Diagnostic),
+}
+
+impl Problem {
+    /// Blames this node, unless one inside it has been blamed.
+    pub fn at(self, node: &Node) -> Diagnostic {
+        match self {
+            Self::Expected(wanted) => node.is_not(&wanted),
+            Self::Fault(fault) => fault.or_at(&node.span),
+        }
+    }
+}
+
+impl de::Error for Problem {
+    fn custom<T: fmt::Display>(message: T) -> Self {
+        Diagnostic::new(ErrorKind::Value, message.to_string()).into()
+    }
+
+    fn invalid_type(_: Unexpected, expected: &dyn Expected) -> Self {
+        Self::Expected(expected.to_string())
+    }
+
+    fn invalid_value(_: Unexpected, expected: &dyn Expected) -> Self {
+        Self::Expected(expected.to_string())
+    }
+
+    fn invalid_length(_: usize, expected: &dyn Expected) -> Self {
+        Self::Expected(expected.to_string())
+    }
+
+    fn unknown_variant(variant: &str, expected: &'static [&'static str]) -> Self {
+        unknown_word("word", variant, expected).into()
+    }
+
+    fn unknown_field(field: &str, expected: &'static [&'static str]) -> Self {
+        unknown_word("field", field, expected).into()
+    }
+
+    fn missing_field(field: &'static str) -> Self {
+        Diagnostic::new(ErrorKind::Missing, format!("`{field}` is missing"))
+            .with_help(format!("add `{field}: ...`"))
+            .into()
+    }
+
+    fn duplicate_field(field: &'static str) -> Self {
+        Diagnostic::new(ErrorKind::Repeated, format!("`{field}` is given twice")).into()
+    }
+}

@@ -1,0 +1,133 @@
+//! The ways to write a value, and what they come to.
+
+use serde::Deserialize;
+
+use super::{load, maze, maze_with};
+use crate::grid::{Amount, Catalog, Formula, Join, KindInfo, Pieces, Role, Run, Scan, Shape};
+use crate::rules::scope::{Record, Scope};
+use crate::rules::syntax;
+use crate::{Error, Source};
+
+/// A plugin that forgot `deny_unknown_fields`.
+#[derive(Debug, Default, PartialEq, Deserialize)]
+#[serde(default)]
+struct Sample {
+    #[serde(alias = "pieces")]
+    piece: Pieces,
+    count: Option<Amount>,
+    mode: Option<Mode>,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+enum Mode {
+    Plain,
+    Near(Pieces),
+    At(u8, i8),
+    Wide { by: Option<f32> },
+}
+
+fn sample(text: &str) -> Result<Sample, Error> {
+    let mut catalog = Catalog::default();
+    catalog.add(KindInfo::new("a", Role::Piece));
+    catalog.add(KindInfo::new("b", Role::Piece));
+    let record = Record::default();
+    let root = syntax::parse(&Source::new("test", format!("(x: {text})")), &mut record.faults.borrow_mut())?;
+    let value = Scope { catalog: &catalog, record: &record }.read(root.field("x").unwrap());
+    record.faults.into_inner().finish(value)
+}
+
+#[test]
+fn short_forms_mean_the_same_as_long_ones() {
+    let groups: [&[&str]; 5] = [
+        &["Sample", "Sample()", "()", "(count: None)"],
+        &[r#"(piece: ["b"], count: Some((2, 2)))"#, r#"(pieces: "b", count: 2)"#, r#"Sample('b', 2)"#],
+        &["(mode: Plain)", "(mode: Plain())", "([], None, Plain)"],
+        &[r#"(mode: Near(["a", "b"]))"#, r#"(mode: Near("a", "b"))"#],
+        &["(mode: Wide(by: 2.0))", "(mode: Wide(2))"],
+    ];
+    for group in groups {
+        group[1..]
+            .iter()
+            .for_each(|text| assert_eq!(sample(text).unwrap(), sample(group[0]).unwrap(), "{text}"));
+    }
+    assert_eq!(sample("(mode: At(0x10, -3))").unwrap().mode, Some(Mode::At(16, -3)));
+    assert_eq!(sample(r#"(piece: "b")"#).unwrap().piece[0].0, 1);
+}
+
+#[test]
+fn nothing_is_silently_ignored() {
+    let texts = [
+        "(colour: 1)",
+        "(count: 1, count: 1)",
+        "([], 1, Plain, 4)",
+        "([], 1, Plain, 4, 5)",
+        "Other",
+        "(mode: Plain(1))",
+        "(mode: Plain(by: 1))",
+        "(mode: At(1, 2, 3))",
+        "(mode: At(256, 0))",
+        "(mode: Wide(to: 1))",
+        "(count: AtMost(1, 2))",
+        "(count: (1, 2, 3))",
+        r#"(piece: "a", pieces: "b")"#,
+    ];
+    for text in texts {
+        assert!(sample(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn common_fields_reach_their_entries() {
+    let rules = load(&maze_with(
+        r#"reactions: [Walk(piece: "rock", directions: Down), Walk(name: "rise", piece: "rock", cost: 4,
+            run: UntilStill, scan: Backwards, when: Not( On("player", /* here */ "exit") ))],
+        modifiers: [NoRevisit, NoRevisit(piece: "rock")]"#,
+    ));
+    let mechanics = &rules.mechanics;
+    let reactions = mechanics.reactions.iter().map(|it| (&*it.rule.name, it.rule.cost, it.run, it.scan));
+    let expected = [("Walk", 0, Run::Once, Scan::Forwards), ("rise", 4, Run::UntilStill, Scan::Backwards)];
+    assert_eq!(reactions.collect::<Vec<_>>(), expected);
+    assert_eq!(mechanics.reactions[1].rule.when.as_ref().unwrap().text, r#"Not(On("player", "exit"))"#);
+    assert_eq!(mechanics.moves[0].cost, 1);
+    assert_eq!(mechanics.modifiers.iter().map(|it| it.pieces.len()).collect::<Vec<_>>(), [2, 1]);
+}
+
+#[test]
+fn conditions_combine_with_or_without_a_list() {
+    let on = r#"On("player", "exit")"#;
+    for goal in
+        [format!("All([{on}, Any({on})])"), format!("All({on}, Any([{on}]))"), format!("[{on}, Any({on})]")]
+    {
+        let rules = load(&maze(on, &goal));
+        let Formula::All(parts) = &rules.mechanics.goal.formula else { panic!("{goal}") };
+        assert!(matches!(&parts[..], [Formula::Plugin(_), Formula::Any(one)] if one.len() == 1));
+    }
+}
+
+#[test]
+fn a_moves_own_name_outranks_its_plugins_in_a_metric() {
+    let rules = load(&maze(
+        r#"[Walk(piece: "player")],"#,
+        r#"[Walk(piece: "player"), Walk(name: "roll", piece: "rock")],
+        metrics: { "z": (costs: { "roll": 5, "Walk": 0 }, join_straight: "roll"), "a": (join: "Walk") },"#,
+    ));
+    assert_eq!(rules.metrics().collect::<Vec<_>>(), ["z", "a"]);
+    let pricing =
+        rules.mechanics.metrics.iter().flat_map(|metric| &metric.pricing).map(|it| (it.flat, it.join));
+    let expected =
+        [(Some(0), Join::Never), (Some(5), Join::Straight), (None, Join::AnyPath), (None, Join::AnyPath)];
+    assert_eq!(pricing.collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn parts_give_a_piece_without_a_shape_one() {
+    let shape = |text: &str, name| {
+        let catalog = &load(text).mechanics.catalog;
+        catalog[catalog.find(name).unwrap()].shape
+    };
+    let jumpin = crate::rules::Bundled::find("jumpin").unwrap().text.replace("shape: Line(2, 2), ", "");
+    assert_eq!(shape(&jumpin, "fox"), Shape::Line(2, 2));
+    let rock = |parts: &str| shape(&maze(r#"Piece("rock")"#, &format!(r#"One("rock"), {parts}"#)), "rock");
+    assert_eq!(rock(r#""p": PartOf("o"), "q": PartOf("o")"#), Shape::Any);
+    assert_eq!(rock(r#""p": [PartOf("o"), Terrain("exit")]"#), Shape::Single);
+}

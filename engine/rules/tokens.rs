@@ -1,0 +1,189 @@
+//! Where each word, string and bracket of a rule file lies. `ron` keeps no positions of its own.
+
+use std::ops::Range;
+
+use crate::diagnostic::{Diagnostic, ErrorKind, Source};
+
+/// What a word processor makes of `"`.
+const CURLY_QUOTES: [char; 3] = ['“', '”', '„'];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    /// `(`, `[` or `{`.
+    Open(char),
+    Close(char),
+    Comma,
+    Colon,
+    /// A string or a character, with its quotes.
+    Quoted,
+    /// A name or a number.
+    Word,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub class: Class,
+    pub range: Range<usize>,
+}
+
+/// The tokens of a source from some offset on, up to the end or a code fence.
+pub(super) struct Tokens<'a> {
+    source: &'a Source,
+    at: usize,
+}
+
+impl<'a> Tokens<'a> {
+    pub fn new(source: &'a Source, at: usize) -> Self {
+        Self { source, at }
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.source.text()[self.at..]
+    }
+
+    fn fault(&self, length: usize, message: &str, help: &str) -> Diagnostic {
+        Diagnostic::at(ErrorKind::Syntax, &self.source.span(self.at..self.at + length), message)
+            .with_help(help)
+    }
+
+    /// Skips spaces of every sort, comments, and attributes such as `#![enable(implicit_some)]`.
+    fn skip_blanks(&mut self) -> Result<(), Diagnostic> {
+        loop {
+            self.at += self.rest().len() - self.rest().trim_start_matches(is_blank).len();
+            let rest = self.rest();
+            self.at += if rest.starts_with("//") {
+                line_length(rest)
+            } else if rest.starts_with("/*") {
+                comment_length(rest)
+                    .ok_or_else(|| self.fault(2, "this comment never ends", "end it with `*/`"))?
+            } else if rest.starts_with("#![") {
+                rest.find(']').map_or(rest.len(), |end| end + 1)
+            } else {
+                return Ok(());
+            };
+        }
+    }
+
+    fn classify(&self, first: char) -> Result<(Class, usize), Diagnostic> {
+        let rest = self.rest();
+        let refuse = |message: &str, help| Err(self.fault(first.len_utf8(), message, help));
+        match first {
+            '(' | '[' | '{' => Ok((Class::Open(first), 1)),
+            ')' | ']' | '}' => Ok((Class::Close(first), 1)),
+            ',' => Ok((Class::Comma, 1)),
+            ':' => Ok((Class::Colon, 1)),
+            _ if opens_string(rest) => match string_length(rest) {
+                Some(length) => Ok((Class::Quoted, length)),
+                None => refuse(
+                    "this string never ends",
+                    r#"end it with `"`; inside it, write \\ for a backslash"#,
+                ),
+            },
+            '\'' | '‘' | '’' | '`' => match character_length(rest) {
+                Some(length) => Ok((Class::Quoted, length)),
+                None => refuse("text goes in double quotes", r#"write it like "this""#),
+            },
+            _ if is_in_word(first) => Ok((Class::Word, rest.find(|c| !is_in_word(c)).unwrap_or(rest.len()))),
+            '#' => {
+                refuse("`#` doesn't start a comment in a rule file", "write `//`, or \"#\" for the symbol")
+            }
+            '=' => {
+                refuse("`=` has no meaning in a rule file", "a colon joins a name to its value: `cost: 2`")
+            }
+            ';' => refuse(
+                "`;` has no meaning in a rule file",
+                "commas stand between values, and `//` starts a comment",
+            ),
+            _ => refuse(&format!("`{first}` has no meaning here"), "names and symbols go in double quotes"),
+        }
+    }
+
+    fn read(&mut self) -> Result<Option<Token>, Diagnostic> {
+        self.skip_blanks()?;
+        let rest = self.rest();
+        // A semicolon at the very end is a programmer's habit.
+        let ended = is_fence(rest) || rest.strip_prefix(';').is_some_and(|after| after.trim().is_empty());
+        let Some(first) = rest.chars().next().filter(|_| !ended) else { return Ok(None) };
+        let (class, length) = self.classify(first)?;
+        self.at += length;
+        Ok(Some(Token { class, range: self.at - length..self.at }))
+    }
+}
+
+impl Iterator for Tokens<'_> {
+    type Item = Result<Token, Diagnostic>;
+
+    /// Ends after the first error.
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().inspect_err(|_| self.at = self.source.text().len()).transpose()
+    }
+}
+
+pub(super) fn is_fence(text: &str) -> bool {
+    text.starts_with("```") || text.starts_with("~~~")
+}
+
+fn is_blank(character: char) -> bool {
+    character.is_whitespace() || matches!(character, '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}')
+}
+
+fn is_in_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '.' | '+' | '-')
+}
+
+fn line_length(text: &str) -> usize {
+    text.find('\n').unwrap_or(text.len())
+}
+
+/// Block comments nest.
+fn comment_length(text: &str) -> Option<usize> {
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 {
+        match text.as_bytes().get(at..at + 2)? {
+            b"/*" => (depth, at) = (depth + 1, at + 2),
+            b"*/" => (depth, at) = (depth - 1, at + 2),
+            _ => at += 1,
+        }
+    }
+    Some(at)
+}
+
+fn opens_string(text: &str) -> bool {
+    let raw = text.strip_prefix('r').map(|rest| rest.trim_start_matches('#'));
+    raw.unwrap_or(text).starts_with('"') || text.starts_with(CURLY_QUOTES)
+}
+
+fn string_length(text: &str) -> Option<usize> {
+    if text.starts_with('r') {
+        let quote = text.find('"')?;
+        let closing = format!("\"{}", &text[1..quote]);
+        return text[quote + 1..].find(&closing).map(|at| quote + 1 + at + closing.len());
+    }
+    let curly = text.starts_with(CURLY_QUOTES);
+    let mut characters = text.char_indices().skip(1);
+    while let Some((at, character)) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else if character == '"' || curly && CURLY_QUOTES.contains(&character) {
+            return Some(at + character.len_utf8());
+        }
+    }
+    None
+}
+
+/// `'a'` or `'\n'`.
+fn character_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('\'')?;
+    let escaped = inside.starts_with('\\');
+    let mut ends = inside.char_indices().skip(1 + usize::from(escaped)).take(if escaped { 10 } else { 1 });
+    ends.find(|&(_, character)| character == '\'').map(|(at, _)| at + 2)
+}
+
+/// A token's text as `ron` reads it: with straight quotes and ordinary spaces. It is never longer.
+pub(super) fn straightened(token: &str) -> String {
+    let text = match token.strip_prefix(CURLY_QUOTES) {
+        Some(rest) => format!("\"{}\"", &rest[..rest.floor_char_boundary(rest.len().saturating_sub(1))]),
+        None => token.to_owned(),
+    };
+    if text.is_ascii() { text } else { text.replace(['\u{A0}', '\u{202F}'], " ") }
+}
