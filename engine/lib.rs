@@ -6,13 +6,24 @@ mod grid;
 mod notation;
 mod packed;
 mod plugins;
-
-pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
+mod rules;
 mod search;
 mod solving;
 
+pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
+pub use grid::{GridState, Level, Move};
+pub use rules::{Registry, Rules};
 pub use search::{
     Algorithm, Cost, Limit, MemoryBudget, Outcome, Progress, Puzzle, Report, SearchError, Solution, Solver,
     Stats, check, solve,
 };
+
+/// What a new move, modifier or condition is written with. A [`Registry`] offers it to rule files.
+pub mod plugin {
+    pub use crate::grid::{
+        Amount, ByGround, ByName, ByThing, Cell, Condition, Direction, Directions, Grounds, Kind, Kinds,
+        Lifted, Modifier, MoveRule, Names, Pieces, Plugin, Refusal, Sort, Step, Survey, Terrains, Test,
+        Thing, Things, Turn, Until, Uses,
+    };
+}

@@ -147,6 +147,11 @@ impl Board {
         &self.span
     }
 
+    /// Whether it was read under this very format, so that its kinds mean the same.
+    pub(crate) fn has_format(&self, format: &Arc<BoardFormat>) -> bool {
+        Arc::ptr_eq(&self.format, format)
+    }
+
     pub(crate) fn setup(&self) -> &Arc<Setup> {
         &self.setup
     }

@@ -15,6 +15,7 @@ mod entries;
 mod faults;
 mod grow;
 mod kinds;
+mod levels;
 mod metrics;
 mod reader;
 mod registry;
@@ -45,6 +46,15 @@ use crate::notation::Notation;
 const FORMAT: u32 = 1;
 
 /// A puzzle's rules, read from a rule file and checked.
+///
+/// ```
+/// use puzzle_engine::{Puzzle, Rules};
+///
+/// let rules = Rules::load("sokoban")?;
+/// let level = rules.level(&rules.board("#####\n#@$.#\n#####")?)?;
+/// assert!(level.start().next().iter().any(|(_, after)| after.is_goal()));
+/// # Ok::<(), puzzle_engine::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Rules {
     name: String,

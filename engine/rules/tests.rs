@@ -52,6 +52,18 @@ fn every_bundled_file_loads_without_a_warning() {
 }
 
 #[test]
+fn a_level_takes_its_metric_from_the_caller_then_the_board() {
+    let rules = Rules::load("sokoban").unwrap();
+    let board = |header: &str| rules.board(&format!("{header}#####\n#@$.#\n#####")).unwrap();
+    assert_eq!(rules.level(&board("")).unwrap().metric, 0);
+    assert_eq!(rules.level(&board("metric: Pushes\n")).unwrap().metric, 1);
+    assert_eq!(rules.level_in(&board("metric: pushes\n"), "moves").unwrap().metric, 0);
+    let error = rules.level(&board("metric: push\n")).err().unwrap();
+    assert_eq!((error.first().column(), error.first().help()), (Some(9), Some("did you mean \"pushes\"?")));
+    assert_eq!(load(MAZE).level(&board("")).err().unwrap().kind(), ErrorKind::Board);
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let kind = |text: &str| Rules::parse(text).unwrap_err().kind();
     let nested = |depth| {

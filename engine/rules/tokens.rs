@@ -102,7 +102,8 @@ impl<'a> Tokens<'a> {
         self.skip_blanks()?;
         let rest = self.rest();
         // A semicolon at the very end is a programmer's habit.
-        let ended = is_fence(rest) || rest.strip_prefix(';').is_some_and(|after| after.trim().is_empty());
+        let after = rest.strip_prefix(';').map_or(rest, str::trim_start);
+        let ended = after.is_empty() || is_fence(after);
         let Some(first) = rest.chars().next().filter(|_| !ended) else { return Ok(None) };
         let (class, length) = self.classify(first)?;
         self.at += length;
