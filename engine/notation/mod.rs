@@ -1,13 +1,34 @@
 //! Moves as text: writing a solution in a rule file's notation, and reading what people type.
+//!
+//! A list is cut into moves without playing any (`list`, `scan`, `phrase`), so text that is no move
+//! is an error wherever it stands. Each move is then matched to the steps of its position
+//! (`resolve`). The writer reads its own text back in the same way before it lets it go.
 
+mod check;
+mod dialect;
+mod explain;
+mod lexicon;
+mod list;
+mod phrase;
+mod resolve;
+mod say;
+mod scan;
 mod template;
+mod vocabulary;
+mod way;
+mod write;
 
 use serde::Deserialize;
 
+pub(crate) use check::LARGEST_LIST;
+pub use check::{Replay, Verdict};
 pub(crate) use template::Template;
 use template::{Part, Separator, StartTemplate, SummaryTemplate};
+pub(crate) use write::Choice;
+pub use write::Written;
 
-use crate::grid::Geometry;
+use crate::diagnostic::{Diagnostic, Error, ErrorKind};
+use crate::grid::{Fault, Geometry};
 
 /// The `notation` field of a rule file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -20,19 +41,6 @@ pub(crate) struct Style {
     separator: Option<Separator>,
     repeat_piece: Option<bool>,
     summary: Option<SummaryTemplate>,
-}
-
-impl Style {
-    /// This style, with the fields that it leaves out taken from the file that it extends.
-    pub fn over(self, base: Self) -> Self {
-        Self {
-            step: self.step.or(base.step),
-            start: self.start.or(base.start),
-            separator: self.separator.or(base.separator),
-            repeat_piece: self.repeat_piece.or(base.repeat_piece),
-            summary: self.summary.or(base.summary),
-        }
-    }
 }
 
 /// How a puzzle's moves are written and read.
@@ -52,5 +60,11 @@ impl Notation {
             return Err("places have exits, not directions: write a move with {to}".into());
         }
         Ok(Self { style, templates })
+    }
+}
+
+impl From<Fault> for Error {
+    fn from(Fault(message): Fault) -> Self {
+        Diagnostic::new(ErrorKind::Rules, message).into()
     }
 }

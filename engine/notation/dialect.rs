@@ -1,0 +1,94 @@
+//! The habits in which people type moves.
+//!
+//! One move alone may be read in several ways: `v` is a piece or a direction, and the 3 in `r3u`
+//! belongs to either letter. But people keep to one habit through a list, so the whole list is
+//! tried in one dialect after another, starting with the notation's own.
+
+use super::phrase::{Liberties, Phrase};
+use super::template::Spelling;
+
+/// How directions are spelt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Directions {
+    /// As the templates do, though letters may be in either case.
+    Native,
+    Only(Spelling),
+    Mixed,
+}
+
+/// Where a repeat count stands, if the template has no place for it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Counts {
+    Nowhere,
+    Before,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Dialect {
+    directions: Directions,
+    pub liberties: Liberties,
+    pub counts: Counts,
+    /// Even the first move may leave out its piece.
+    pub anonymous: bool,
+    /// A letter that could name a piece is taken for a direction, if it can be one.
+    pub directions_first: bool,
+}
+
+impl Dialect {
+    /// The one in which solutions are written.
+    pub const WRITTEN: Self = Self {
+        directions: Directions::Native,
+        liberties: Liberties { stranger: false, miscased: false, loose: false },
+        counts: Counts::Nowhere,
+        anonymous: false,
+        directions_first: false,
+    };
+
+    /// Every dialect with these counts, the most literal first.
+    pub fn all(counts: &[Counts], may_be_anonymous: bool) -> impl Iterator<Item = Self> {
+        use Spelling::{Arrow, Ascii, Sign, Small, Word};
+        let spellings = [Arrow, Ascii, Small, Word, Sign].map(Directions::Only);
+        let directions = [Directions::Native].into_iter().chain(spellings).chain([Directions::Mixed]);
+        let habits = directions.flat_map(move |directions| {
+            [false, true]
+                .into_iter()
+                .flat_map(move |loose| counts.iter().map(move |&c| (directions, loose, c)))
+        });
+        (0..4).filter(move |&stage| stage != 2 || may_be_anonymous).flat_map(move |stage| {
+            habits.clone().map(move |(directions, loose, counts)| Self {
+                directions,
+                liberties: Liberties { miscased: stage >= 1, stranger: stage >= 3, loose },
+                counts,
+                anonymous: stage >= 2 && may_be_anonymous,
+                directions_first: false,
+            })
+        })
+    }
+
+    /// The dialects that differ only in taking a letter for a piece or for a direction.
+    pub fn neighbours(self) -> Vec<Self> {
+        if self == Self::WRITTEN {
+            return Vec::new();
+        }
+        let liberties = Liberties { miscased: true, ..self.liberties };
+        vec![Self { directions_first: true, ..self }, Self { liberties, ..self }]
+    }
+
+    pub fn allows(self, phrase: &Phrase) -> bool {
+        let (taken, allowed) = (phrase.liberties, self.liberties);
+        taken.stranger <= allowed.stranger
+            && taken.miscased <= allowed.miscased
+            && taken.loose <= allowed.loose
+            && phrase.spelling.is_none_or(|(used, wanted)| match self.directions {
+                Directions::Native => family(used) == family(wanted),
+                Directions::Only(only) => family(used) == only,
+                // On its own, a dash is more likely to stand between two moves.
+                Directions::Mixed => used != Spelling::Sign || !phrase.leaves_out_piece(),
+            })
+    }
+}
+
+fn family(spelling: Spelling) -> Spelling {
+    if spelling == Spelling::Capital { Spelling::Small } else { spelling }
+}
