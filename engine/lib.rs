@@ -1,6 +1,8 @@
 //! Optimal solutions to puzzles whose rules are written in a file.
 
 mod board;
+#[cfg(feature = "cli")]
+pub mod cli;
 mod diagnostic;
 mod grid;
 mod notation;
@@ -13,6 +15,7 @@ mod solving;
 pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
 pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
 pub use grid::{GridState, Level, Move};
+pub use notation::{Notation, Replay, Verdict, Written};
 pub use rules::{Registry, Rules};
 pub use search::{
     Algorithm, Cost, Limit, MemoryBudget, Outcome, Progress, Puzzle, Report, SearchError, Solution, Solver,

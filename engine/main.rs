@@ -1,3 +1,7 @@
 //! The `puzzle-engine` command.
 
-fn main() {}
+use puzzle_engine::{Registry, cli};
+
+fn main() -> std::process::ExitCode {
+    cli::run(Registry::default())
+}

@@ -108,10 +108,12 @@ impl Budget {
 
     /// How many threads one piece of work may use.
     pub(crate) fn threads(&self) -> usize {
-        match self.solver.threads {
+        let threads = match self.solver.threads {
             0 => rayon::current_num_threads(),
             threads => threads,
-        }
+        };
+        let sharers = self.solver.sharers.as_ref().map_or(1, |sharers| sharers.load(Relaxed));
+        (threads / sharers.max(1)).max(1)
     }
 
     /// Adds to the counts. Searches do so themselves.

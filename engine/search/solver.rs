@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
 use super::{Budget, MemoryBudget, Progress, Puzzle, Report, SearchError, Solution, puzzle};
@@ -79,6 +79,8 @@ pub struct Solver {
     pub(crate) memory: MemoryBudget,
     /// Zero stands for every thread of the pool.
     pub(crate) threads: usize,
+    /// How many searches run at once. They share the threads evenly.
+    pub(crate) sharers: Option<Arc<AtomicUsize>>,
     pub(crate) cancel: Option<Arc<AtomicBool>>,
     pub(crate) progress: Option<ProgressCallback>,
     pub(crate) heap_per_state: usize,

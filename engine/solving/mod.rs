@@ -2,6 +2,7 @@
 
 mod direct;
 mod plain;
+mod prices;
 mod replay;
 
 use crate::grid::{Fault, GridState, Level};

@@ -1,0 +1,162 @@
+//! Works on many levels at once, and prints their pages in order.
+
+use std::collections::BTreeMap;
+use std::iter::{Enumerate, Peekable};
+use std::num::NonZero;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
+use std::thread::{self, Scope};
+
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
+
+use super::page::Page;
+use super::printer::Printer;
+use crate::search::{Limit, Solver};
+
+/// As much as the main thread has, so that it doesn't matter which thread gets a level.
+const STACK_BYTES: usize = 8 << 20;
+
+/// Long work under the command line's limits: it shows progress, and stops at Ctrl-C.
+pub(super) struct Batch {
+    printer: Printer,
+    solver: Solver,
+    done: Arc<AtomicUsize>,
+}
+
+impl Batch {
+    /// From here on, Ctrl-C only asks the work to stop, so read standard input first.
+    pub fn start(printer: &Printer, solver: Solver) -> Self {
+        let stop = printer.stop_flag();
+        // Without these, Ctrl-C still ends the process. The first lets a second Ctrl-C do so at once.
+        let _ = flag::register_conditional_shutdown(SIGINT, 130, Arc::clone(stop));
+        let _ = flag::register(SIGINT, Arc::clone(stop));
+        if solver.threads > 1 {
+            // It fails only if the program that runs this command line has a pool already.
+            let _ = rayon::ThreadPoolBuilder::new().num_threads(solver.threads).build_global();
+        }
+        let done = Arc::<AtomicUsize>::default();
+        let (shown, counted) = (printer.clone(), Arc::clone(&done));
+        let solver = solver.cancel_flag(Arc::clone(stop));
+        let solver = solver.on_progress(move |search| shown.tick(counted.load(SeqCst), Some(search)));
+        Self { printer: printer.clone(), solver, done }
+    }
+
+    /// Prints the page that `work` makes of each job. A job whose page says that memory ran out while
+    /// others were running is done again alone, so that results don't depend on the threads.
+    pub fn run<J: Send>(
+        &self,
+        jobs: impl Iterator<Item = J> + Send,
+        work: impl Fn(&J, &Solver) -> Page + Sync,
+    ) {
+        let running = Arc::<AtomicUsize>::default();
+        let crew = Crew {
+            batch: self,
+            solver: Solver { sharers: Some(Arc::clone(&running)), ..self.solver.clone() },
+            work,
+            jobs: Mutex::new(jobs.enumerate().peekable()),
+            pages: Mutex::default(),
+            size: OnceLock::new(),
+            memory: RwLock::new(()),
+            running,
+            started: AtomicUsize::new(0),
+        };
+        thread::scope(|scope| crew.serve(scope, 1));
+    }
+}
+
+struct Crew<'a, I: Iterator, W> {
+    batch: &'a Batch,
+    solver: Solver,
+    work: W,
+    jobs: Mutex<Peekable<Enumerate<I>>>,
+    /// How many pages are printed, and those that wait for their turn.
+    pages: Mutex<(usize, BTreeMap<usize, Page>)>,
+    size: OnceLock<usize>,
+    /// Jobs hold it to read, and one that needs all the memory holds it to write.
+    memory: RwLock<()>,
+    running: Arc<AtomicUsize>,
+    started: AtomicUsize,
+}
+
+impl<I: Iterator<Item: Send> + Send, W: Fn(&I::Item, &Solver) -> Page + Sync> Crew<'_, I, W> {
+    /// Each thread starts the next only when it sees a job for it, so that a single level costs none.
+    fn serve<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, number: usize) {
+        let mut is_last = true;
+        while let Some((index, job, more)) = self.next_job() {
+            if more && std::mem::take(&mut is_last) && number < self.size() {
+                // If the system has no thread to give, those that run do the work.
+                let thread = thread::Builder::new().stack_size(STACK_BYTES);
+                let _ = thread.spawn_scoped(scope, move || self.serve(scope, number + 1));
+            }
+            self.print(index, self.page_of(&job));
+        }
+    }
+
+    fn size(&self) -> usize {
+        *self.size.get_or_init(|| match self.solver.threads {
+            0 => thread::available_parallelism().map_or(1, NonZero::get),
+            threads => threads,
+        })
+    }
+
+    fn next_job(&self) -> Option<(usize, I::Item, bool)> {
+        let mut jobs = self.jobs.lock().ok().filter(|_| !self.batch.printer.is_stopped())?;
+        let (index, job) = jobs.next()?;
+        Some((index, job, jobs.peek().is_some()))
+    }
+
+    fn page_of(&self, job: &I::Item) -> Page {
+        let shared = self.memory.read();
+        let (page, had_company) = self.attempt(job);
+        drop(shared);
+        if page.limit != Some(Limit::Memory) || !had_company {
+            return page;
+        }
+        let _alone = self.memory.write();
+        self.attempt(job).0
+    }
+
+    fn attempt(&self, job: &I::Item) -> (Page, bool) {
+        let started = self.started.fetch_add(1, SeqCst) + 1;
+        let others = self.running.fetch_add(1, SeqCst);
+        let page = (self.work)(job, &self.solver);
+        self.running.fetch_sub(1, SeqCst);
+        (page, others > 0 || self.started.load(SeqCst) != started)
+    }
+
+    fn print(&self, index: usize, page: Page) {
+        let (printed, waiting) = &mut *self.pages.lock().unwrap_or_else(PoisonError::into_inner);
+        waiting.insert(index, page);
+        while let Some(page) = waiting.remove(printed) {
+            self.batch.printer.print(page);
+            *printed += 1;
+        }
+        self.batch.printer.tick(self.batch.done.fetch_add(1, SeqCst) + 1, None);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use super::*;
+
+    #[test]
+    fn a_job_that_lacks_memory_in_company_is_done_again_alone() {
+        let printer = Printer::default();
+        let batch =
+            Batch { printer: printer.clone(), solver: Solver::new().threads(2), done: Arc::default() };
+        let (both, calls) = (Barrier::new(2), AtomicUsize::new(0));
+        batch.run(0..2, |_, solver| {
+            if calls.fetch_add(1, SeqCst) < 2 {
+                both.wait();
+                return Page { limit: Some(Limit::Memory), tally: Some("crowded"), ..Page::default() };
+            }
+            assert_eq!(solver.sharers.as_ref().unwrap().load(SeqCst), 1);
+            Page { tally: Some("alone"), ..Page::default() }
+        });
+        assert_eq!((printer.tally("crowded"), printer.tally("alone")), (0, 2));
+    }
+}

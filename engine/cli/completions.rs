@@ -1,0 +1,27 @@
+//! `completions`: a script that completes commands in a shell.
+
+use clap_complete::Shell;
+
+use super::{Context, Page};
+use crate::diagnostic::Error;
+
+/// Print a completion script for a shell
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  puzzle-engine completions bash > ~/.local/share/bash-completion/completions/puzzle-engine"
+)]
+pub(super) struct Args {
+    /// The shell that will read it
+    shell: Shell,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context, mut command: clap::Command) -> Result<(), Error> {
+        let (name, mut script) = (command.get_name().to_owned(), Vec::new());
+        clap_complete::generate(self.shell, &mut command, name, &mut script);
+        let mut page = Page::new(false);
+        page.styled(String::from_utf8_lossy(&script));
+        context.printer.print(page);
+        Ok(())
+    }
+}

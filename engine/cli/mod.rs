@@ -1,0 +1,153 @@
+//! The command line.
+//!
+//! Each command is one file with an `Args` and its `run`. They share the rest: `options` and
+//! `values` for arguments, `input` for rules and levels, `batch` to work on levels in parallel, and
+//! `page`, `record` and `printer` for what comes out.
+
+mod batch;
+mod check;
+mod compare;
+mod completions;
+mod exit;
+mod files;
+mod input;
+mod lint;
+mod list;
+mod moves;
+mod new;
+mod options;
+mod page;
+mod printer;
+mod progress;
+mod record;
+mod searching;
+mod solve;
+mod test;
+mod values;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::Registry;
+use crate::diagnostic::printable;
+use exit::Exit;
+use page::Page;
+use printer::Printer;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle-engine solve jumpin board.txt
+  puzzle-engine new maze && puzzle-engine solve maze.ron maze.txt
+
+Exit codes: 0 success, 1 a definite no, 2 bad input, 3 a limit was reached, 130 interrupted.";
+
+/// Optimal solutions to puzzles whose rules are written in a file
+#[derive(Parser)]
+#[command(name = "puzzle-engine", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Args),
+    Check(check::Args),
+    Moves(moves::Args),
+    Lint(lint::Args),
+    Test(test::Args),
+    Compare(compare::Args),
+    List(list::Args),
+    New(new::Args),
+    Completions(completions::Args),
+}
+
+/// What every command is given.
+struct Context {
+    registry: Registry,
+    printer: Printer,
+}
+
+/// Runs the whole command line on the process's arguments, with the plugins in `registry`.
+///
+/// ```no_run
+/// use puzzle_engine::{Registry, cli};
+///
+/// fn main() -> std::process::ExitCode {
+///     cli::run(Registry::default())
+/// }
+/// ```
+pub fn run(registry: Registry) -> ExitCode {
+    let context = Context { registry, printer: Printer::default() };
+    match Cli::try_parse() {
+        Ok(Cli { command }) => command.run(&context),
+        Err(error) => usage(error, &context.printer),
+    }
+    context.printer.finish().into()
+}
+
+impl Command {
+    fn run(self, context: &Context) {
+        let (json, result) = match self {
+            Self::Solve(args) => (args.output.json, args.run(context)),
+            Self::Check(args) => (args.output.json, args.run(context)),
+            Self::Moves(args) => (args.output.json, args.run(context)),
+            Self::Lint(args) => (args.output.json, args.run(context)),
+            Self::Test(args) => (args.output.json, args.run(context)),
+            Self::Compare(args) => (args.output.json, args.run(context)),
+            Self::List(args) => (args.output.json, args.run(context)),
+            Self::New(args) => (false, args.run(context)),
+            Self::Completions(args) => (false, args.run(context, Cli::command())),
+        };
+        if let Err(error) = result {
+            let mut page = Page::new(json);
+            page.error(&record::Subject::file(error.first().file()), error);
+            context.printer.print(page);
+        }
+    }
+}
+
+/// Prints help, the version, or what is wrong with the arguments.
+fn usage(error: clap::Error, printer: &Printer) {
+    let mut page = Page::new(false);
+    if error.use_stderr() {
+        // The message quotes arguments, so it is made again from ones that are safe to show.
+        let safe = std::env::args_os().map(|argument| match argument.to_str() {
+            Some(text) => OsString::from(printable(text).as_ref()),
+            None => argument,
+        });
+        let message = Cli::try_parse_from(safe).err().unwrap_or(error).render();
+        let message = if printer::colours(&std::io::stderr()) {
+            message.ansi().to_string()
+        } else {
+            message.to_string()
+        };
+        page.styled_note(message.trim_end());
+        page.fail(Exit::BadInput);
+    } else if printer::colours(&std::io::stdout()) {
+        page.styled(error.render().ansi());
+    } else {
+        page.styled(error.render());
+    }
+    printer.print(page);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_command_has_an_example_that_parses() {
+        let cli = Cli::command();
+        cli.clone().debug_assert();
+        for command in cli.get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let example = format!("  puzzle-engine {}", command.get_name());
+            let line = help.lines().find(|line| line.starts_with(&example)).expect(command.get_name());
+            let words = line.split_whitespace().take_while(|&word| word != ">");
+            assert!(Cli::try_parse_from(words).is_ok(), "{line}");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! `solve`: an optimal solution for each level.
+
+use std::path::PathBuf;
+
+use super::batch::Batch;
+use super::input::{self, Boards, Loaded};
+use super::options::{BOARD_HELP, LevelOptions, OutputOptions, RULES_HELP, SearchOptions};
+use super::searching::Found;
+use super::{Context, Exit, Page};
+use crate::diagnostic::Error;
+use crate::search::{Outcome, Solver};
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle-engine solve jumpin board.txt
+  puzzle-engine solve sokoban pack.xsb --level 1-20 --metric pushes --timeout 10s --json";
+
+/// Find an optimal solution for each level
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[arg(help = RULES_HELP)]
+    rules: PathBuf,
+    #[arg(help = BOARD_HELP, value_name = "BOARD", required = true)]
+    boards: Vec<PathBuf>,
+    /// Print the board after each move
+    #[arg(long)]
+    steps: bool,
+    #[command(flatten)]
+    pub output: OutputOptions,
+    #[command(flatten)]
+    levels: LevelOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Result<(), Error> {
+        let metric = self.levels.metric.as_deref();
+        let rules = input::rules(&context.registry, &self.rules, &self.boards, metric)?;
+        let boards = Boards::new(&self.boards);
+        let batch = Batch::start(&context.printer, self.search.solver());
+        batch.run(boards.jobs(&rules, self.levels.level.as_ref()), |job, solver| {
+            job.page(self.output.json, metric, |page, loaded| self.solve(page, loaded, solver, job.is_only))
+        });
+        Ok(())
+    }
+
+    fn solve(&self, page: &mut Page, loaded: &Loaded, solver: &Solver, is_only: bool) -> Result<(), Error> {
+        let answer = loaded.solve(page, solver, self.search.stats)?;
+        let steps =
+            answer.found().filter(|_| self.steps).map(|found| positions(loaded, found)).transpose()?;
+        page.record(|| {
+            let mut record = answer.add_to(loaded.subject.record(answer.status()));
+            if self.search.stats {
+                record = record.with("algorithm", answer.stats.algorithm.name());
+                record =
+                    record.with("bytes", answer.stats.peak_bytes).with("shortcuts", &answer.stats.shortcuts);
+            }
+            if self.steps { record.with("steps", &steps) } else { record }
+        });
+        match &answer.outcome {
+            Outcome::Solved(found) => {
+                board(page, loaded, is_only);
+                solution(page, loaded, found, solver);
+                for (number, (text, board)) in
+                    (1..).zip(found.written.moves().iter().zip(steps.iter().flatten()))
+                {
+                    page.lines(format_args!("\nstep {number}: {text}\n{board}"));
+                }
+            }
+            Outcome::Unsolvable => {
+                board(page, loaded, is_only);
+                page.line("no solution");
+                page.fail(Exit::No);
+            }
+            Outcome::Stopped { .. } => {}
+        }
+        Ok(())
+    }
+}
+
+fn board(page: &mut Page, loaded: &Loaded, is_only: bool) {
+    page.stands_apart = true;
+    if let (false, Some(file), Some(level)) = (is_only, &loaded.subject.file, loaded.subject.level) {
+        page.line(format_args!("; {file}, level {level}"));
+        loaded.subject.title.iter().for_each(|title| page.line(format_args!("title: {title}")));
+    }
+    page.lines(&loaded.board);
+    page.line("");
+}
+
+/// The `solution:` block of a board file.
+fn solution(page: &mut Page, loaded: &Loaded, found: &Found, solver: &Solver) {
+    page.line("solution:");
+    page.lines(&found.written);
+    found.written.summary().iter().for_each(|summary| page.line(summary));
+    let costs_differ = || loaded.level.costs_differ(&loaded.in_time(solver));
+    if !page.json && (found.moves.iter().any(|played| played.cost() != 1) || costs_differ()) {
+        page.line(format_args!("cost: {}", found.cost));
+    }
+}
+
+/// The board after each move.
+fn positions(loaded: &Loaded, found: &Found) -> Result<Vec<String>, Error> {
+    let mut state = loaded.level.start();
+    let mut boards = Vec::new();
+    for played in &found.moves {
+        for action in &played.actions {
+            state = state.apply(action)?;
+        }
+        boards.push(loaded.board.draw(&state).to_string());
+    }
+    Ok(boards)
+}

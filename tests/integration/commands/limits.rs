@@ -1,0 +1,57 @@
+use serde_json::json;
+
+use super::*;
+
+#[test]
+fn a_limit_gives_a_lower_bound_and_what_to_try() {
+    let sandbox = sandbox();
+    for (option, value, limit) in
+        [("--max-states", "5k", "states"), ("--timeout", "50ms", "time"), ("--max-memory", "24M", "memory")]
+    {
+        let arguments = format!("solve tiles endless.txt easy.txt --algorithm bfs {option} {value}");
+        let ran = sandbox.run(&format!("{arguments} --json")).exits(3).warns(&format!("raise {option}"));
+        assert_eq!(
+            (&ran.records()[0]["status"], &ran.records()[0]["limit"]),
+            (&json!("limit"), &json!(limit))
+        );
+        assert!(ran.records()[0]["lower_bound"].is_u64() && !ran.err.contains("no solution"));
+    }
+    sandbox.run("solve tiles endless.txt none.txt --algorithm bfs --max-states 9").exits(2);
+    sandbox.run("solve jumpin pack.txt --max-states 6 --algorithm bfs").exits(3).prints("no solution");
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_keeps_the_finished_levels() {
+    use std::io::{BufRead, BufReader};
+
+    let sandbox = sandbox();
+    let mut child =
+        sandbox.command("solve tiles easy.txt endless.txt --algorithm bfs --json").spawn().unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.next().unwrap().contains("\"solved\""));
+    std::process::Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+    assert!(lines.all(|line| line.contains("\"interrupted\"")));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
+#[test]
+fn a_closed_pipe_ends_the_work_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let sandbox = sandbox();
+    let output =
+        sandbox.command("solve tiles easy.txt endless.txt --algorithm bfs").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let sandbox = sandbox();
+    for arguments in ["solve jumpin starter.txt", "list", "--help", "completions bash"] {
+        let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
+        let ran = crate::sandbox::Ran::from(sandbox.command(arguments).stdout(full).output().unwrap());
+        ran.exits(2).warns("can't be written");
+    }
+}

@@ -1,0 +1,9 @@
+//! Tests that use the product from outside, as a library and as a command.
+
+#[cfg(feature = "cli")]
+mod commands;
+#[cfg(feature = "cli")]
+mod docs;
+mod notation;
+#[cfg(feature = "cli")]
+mod sandbox;
