@@ -203,7 +203,7 @@ mod tests {
                 expected = Position { line: expected.line + 1, column: 1 };
             }
         }
-        assert_eq!(source.span(usize::MAX..0).position(), Position { line: 5, column: 1 });
+        assert_eq!(source.span(usize::MAX..usize::MAX).position(), Position { line: 5, column: 1 });
     }
 
     #[test]

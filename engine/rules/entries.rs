@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::faults::unknown_word;
+use super::faults::{Problem, unknown_word};
 use super::reader::Reader;
 use super::registry::{Family, Make, Maker, Registry};
 use super::scope::{Record, Scope};
@@ -150,8 +150,7 @@ impl Preparer<'_> {
             all.clone().filter(|&(_, family)| family == wanted).map(|(name, _)| name).collect();
         let Some(name) = node.head() else {
             let meant = node.text().and_then(|text| closest(text, known.iter().copied()));
-            let example = self.registry.find(meant.unwrap_or(known[0])).map(|plugin| plugin.example);
-            let help = example.map(|example| format!("for example `{example}`"));
+            let help = meant.or(known.first().copied()).and_then(|name| self.example(name));
             return node.is_not(&format!("a {}", wanted.noun())).with_optional_help(help);
         };
         match all.clone().find(|&(other, _)| other == name) {
@@ -166,7 +165,17 @@ impl Preparer<'_> {
 
     fn make<P: ?Sized>(&self, make: Make<P>, node: &Node, common: &'static [&str]) -> Option<Box<P>> {
         let scope = self.scope();
-        scope.attempt(node, || make(Reader::new(node, scope).past_name(common)))
+        let with_example = |problem| match problem {
+            Problem::Fault(fault) if fault.kind() == ErrorKind::Missing => {
+                fault.with_optional_help(node.head().and_then(|name| self.example(name))).into()
+            }
+            other => other,
+        };
+        scope.attempt(node, || make(Reader::new(node, scope).past_name(common)).map_err(with_example))
+    }
+
+    fn example(&self, plugin: &str) -> Option<String> {
+        self.registry.find(plugin).map(|plugin| format!("for example `{}`", plugin.example))
     }
 
     fn prepare(&mut self, node: &Node, prepare: impl FnOnce(&mut Uses) -> Result<(), String>) -> Option<()> {

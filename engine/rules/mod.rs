@@ -48,12 +48,14 @@ const FORMAT: u32 = 1;
 /// A puzzle's rules, read from a rule file and checked.
 ///
 /// ```
-/// use puzzle_engine::{Puzzle, Rules};
+/// use puzzle_engine::{Rules, Solver};
 ///
 /// let rules = Rules::load("sokoban")?;
-/// let level = rules.level(&rules.board("#####\n#@$.#\n#####")?)?;
-/// assert!(level.start().next().iter().any(|(_, after)| after.is_goal()));
-/// # Ok::<(), puzzle_engine::Error>(())
+/// let board = rules.board("######\n#@ $.#\n######")?;
+/// let level = rules.level(&board)?;
+/// let report = level.solve(&Solver::default())?;
+/// assert_eq!(report.outcome.solution().map(|solution| solution.cost), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone)]
 pub struct Rules {

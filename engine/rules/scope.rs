@@ -86,7 +86,7 @@ impl Scope<'_> {
             None => did_you_mean(name, known.iter().copied()).unwrap_or_else(|| {
                 let all = format!("choose from {}", listed(known.into_iter().map(quoted), "and"));
                 if found.is_some() {
-                    format!("if two values aren't just swapped, {all}")
+                    format!("check the order of the values, or {all}")
                 } else {
                     format!("{all}, or {}", how_to_declare(roles))
                 }

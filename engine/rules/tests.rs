@@ -64,6 +64,24 @@ fn a_level_takes_its_metric_from_the_caller_then_the_board() {
 }
 
 #[test]
+fn each_plugin_documents_exactly_the_fields_it_reads() {
+    for plugin in Registry::default().plugins() {
+        let list = match plugin.family() {
+            Family::Move => "reactions",
+            Family::Modifier => "modifiers",
+            Family::Condition => "forbid",
+        };
+        let error = Rules::parse(&maze_with(&format!("{list}: {}(zzzzzz: 1)", plugin.name))).unwrap_err();
+        let unknown =
+            error.diagnostics().iter().find(|fault| fault.kind() == ErrorKind::UnknownName).unwrap();
+        let offered: Vec<&str> = unknown.help().unwrap().split('`').skip(1).step_by(2).collect();
+        let own = offered.split(|&field| field == "name").next().unwrap();
+        let documented: Vec<&str> = plugin.parameters.iter().map(|&(name, _)| name).collect();
+        assert_eq!(own, documented, "{}", plugin.name);
+    }
+}
+
+#[test]
 fn input_past_a_limit_is_refused() {
     let kind = |text: &str| Rules::parse(text).unwrap_err().kind();
     let nested = |depth| {
