@@ -8,7 +8,7 @@ use super::legend::{Meaning, Naming};
 use super::reader::Reader;
 use super::sheet::Sheet;
 use super::symbols::Symbol;
-use crate::diagnostic::{Diagnostic, ErrorKind, quoted};
+use crate::diagnostic::{Diagnostic, quoted};
 use crate::grid::{Arrangement, Cell, Kind, PlacedPiece, PlacedTerrain, Setup, Topology, Word};
 
 /// For each piece that was drawn with `PartOf` symbols, by its index: the one in each of its cells.
@@ -33,27 +33,6 @@ impl Reader {
         let (picture, picture_tails) = picture.map(|it| (it.things, it.tails)).unzip();
         let setup = Setup { topology: start.topology, start: start.things, picture, targets: start.targets };
         Ok((setup, [start.tails, picture_tails.unwrap_or_default()]))
-    }
-
-    /// Adds advice to an unknown symbol that is more than a slip.
-    fn explain(&self, fault: Diagnostic, body: &Body) -> Diagnostic {
-        let lines = self.text(body.bytes()).lines().scan(body.bytes().start, |start, line| {
-            let bytes = *start..*start + line.len();
-            *start = bytes.end + 1;
-            Some(self.look(bytes))
-        });
-        let looks: Vec<_> = lines.take(100).collect();
-        let help = fault.help().unwrap_or_default().to_owned();
-        match looks.iter().filter(|look| look.strange > 0).count() {
-            _ if fault.kind() == ErrorKind::Limit => fault,
-            lines if lines > 1 && 2 * lines > looks.len() => fault.with_help(
-                format!("if this board is for another puzzle, name that puzzle's rules\n{help}").trim_end(),
-            ),
-            1 if looks[0].strange > 0 && looks[0].wordy => fault.with_help(
-                format!("{help}\nif the first line is a title, write `title:` before it").trim_start(),
-            ),
-            _ => fault,
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use super::drawing::Drawing;
 use super::format::BoardFormat;
 use super::header::{Expectation, Header, HeaderName, Notes};
 use super::items::Body;
-use super::reader::{Reader, extent};
+use super::reader::Reader;
 use super::syntax::Bytes;
 use crate::diagnostic::{Diagnostic, Error, Span};
 use crate::grid::{Geometry, Setup};
@@ -28,22 +28,6 @@ pub struct Entry {
     pub(super) notes: Notes,
     pub(super) body: Body,
     pub(super) picture: Option<Picture>,
-}
-
-impl Body {
-    pub(super) fn bytes(&self) -> Bytes {
-        match self {
-            Self::Rows(rows) => extent(rows),
-            Self::OneLine(row) => row.bytes(),
-        }
-    }
-
-    pub(super) fn first_line(&self) -> Bytes {
-        match self {
-            Self::Rows(rows) => extent(&rows[..1]),
-            Self::OneLine(row) => row.bytes(),
-        }
-    }
 }
 
 impl Entry {

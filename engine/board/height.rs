@@ -30,7 +30,7 @@ impl Items {
             rows.pop();
         }
         if !rows.is_empty() && rows.len() < height {
-            self.extend(&mut rows, before.filter(|_| title.is_none()), height);
+            self.extend(&mut rows, before.filter(|_| title.is_none()), (width, height));
         }
         Gathered { title, rows }
     }
@@ -74,23 +74,66 @@ impl Items {
         self.next_rows(item).is_some_and(|(_, rows, next)| self.completion(rows, next, height).is_some())
     }
 
-    fn extend(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, height: usize) {
+    /// Whether the rows that come next are a whole board with nothing wrong in it.
+    fn starts_sound_board(&mut self, height: usize) -> bool {
+        let Some((_, rows, first)) = self.next_rows(0) else { return false };
+        let Some(end) = self.completion(rows, first, height) else { return false };
+        let mut rows = Vec::new();
+        for item in first - 1..end {
+            match self.peek(item) {
+                Some(Item::Body(body)) => rows.extend(body.rows()),
+                _ => rows.extend(self.gap_at(item).iter().flat_map(|gap| self.rows_of(gap))),
+            }
+        }
+        self.reader.read_grid(&Body::Rows(rows), None).is_ok()
+    }
+
+    fn gap_at(&mut self, item: usize) -> Option<Gap> {
+        if let Item::Gap(gap) = self.peek(item)? { Some(gap.clone()) } else { None }
+    }
+
+    fn extend(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, (width, height): (usize, usize)) {
+        let has_space = self.reader.format.space().is_some();
+        if has_space && self.extend_with_spaces(rows, before, (width, height)) {
+            return;
+        }
         if let Some(items) = self.completion(rows.len(), 0, height) {
             return self.absorb(rows, items);
         }
-        // The board is wrong, or begins or ends with empty rows. It takes what no whole board needs.
+        // The board is wrong, or begins or ends with empty rows. It takes what no sound board needs.
         while let Some((blank, more, next)) = self.next_rows(0) {
-            if rows.len() >= height
-                || rows.len() + blank + more > height + SLACK
-                || self.starts_board(0, height)
-            {
+            if rows.len() >= height || rows.len() + blank + more > height + SLACK || self.starts_sound_board(height) {
                 break;
             }
             self.absorb(rows, next);
         }
-        if rows.len() < height && self.reader.format.space().is_some() {
+        if has_space && rows.len() < height {
             self.add_outer_rows(rows, before, height - rows.len());
         }
+    }
+
+    /// Completes a board whose empty rows still have their spaces, which tells them from gaps.
+    fn extend_with_spaces(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, (width, height): (usize, usize)) -> bool {
+        let is_filled = |line: &Row| line.bytes().len() >= width;
+        let lines_above = before.into_iter().flat_map(|gap| self.rows_of(gap).rev());
+        let above: Vec<Row> = lines_above.take(height).take_while(is_filled).collect();
+        let (mut count, mut item, mut below) = (above.len() + rows.len(), 0, Vec::new());
+        while let Some(gap) = self.gap_at(item).filter(|_| count < height) {
+            below = self.rows_of(&gap).take(height).take_while(is_filled).collect();
+            match self.next_rows(item) {
+                Some((blank, more, next)) if blank == below.len() && count + blank + more <= height => {
+                    (count, item, below) = (count + blank + more, next, Vec::new());
+                }
+                _ => break,
+            }
+        }
+        if count + below.len() != height {
+            return false;
+        }
+        self.absorb(rows, item);
+        rows.splice(..0, above.into_iter().rev());
+        rows.extend(below);
+        true
     }
 
     fn absorb(&mut self, rows: &mut Vec<Row>, items: usize) {
@@ -113,23 +156,14 @@ impl Items {
 
     /// Takes blank lines above and below as the missing rows, where there is one way to do so.
     fn add_outer_rows(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, missing: usize) {
-        let after = if let Some(Item::Gap(gap)) = self.peek(0) { Some(gap.clone()) } else { None };
-        let is_last = self.peek(1).is_none();
-        let above: Vec<Row> =
-            before.iter().flat_map(|gap| self.rows_of(gap).rev()).take(missing + 1).collect();
-        let below: Vec<Row> = after.iter().flat_map(|gap| self.rows_of(gap)).take(missing + 1).collect();
-        let with_spaces = |lines: &[Row]| lines.iter().take_while(|line| !line.bytes().is_empty()).count();
+        let after = self.gap_at(0);
         // A gap between two levels keeps one line for itself.
-        let spare_above =
-            above.len().saturating_sub(usize::from(before.is_some_and(|gap| gap.bytes.start > 0)));
-        let spare_below = below.len().saturating_sub(usize::from(!is_last));
-        let from_above = match (with_spaces(&above), with_spaces(&below)) {
-            (up, down) if up + down == missing => up,
-            _ if spare_above == 0 && spare_below >= missing => 0,
-            _ if spare_below == 0 && spare_above >= missing => missing,
-            _ => return,
-        };
-        rows.splice(..0, above[..from_above].iter().rev().copied());
-        rows.extend(&below[..missing - from_above]);
+        let spare_above = before.map_or(0, |gap| gap.lines - usize::from(gap.bytes.start > 0));
+        let spare_below = after.as_ref().map_or(0, |gap| gap.lines - usize::from(self.peek(1).is_some()));
+        if spare_above == 0 && spare_below >= missing {
+            rows.extend(after.iter().flat_map(|gap| self.rows_of(gap)).take(missing));
+        } else if spare_below == 0 && spare_above >= missing {
+            rows.splice(..0, before.into_iter().flat_map(|gap| self.rows_of(gap)).take(missing));
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::format::MAX_CELLS;
 use super::header::{Header, HeaderName};
-use super::likeness::is_ruler;
+use super::likeness::{RULERS, is_ruler};
 use super::lines::{Form, Line, Lines};
 use super::reader::{Reader, Row};
 use super::symbols::Symbol;
@@ -27,6 +27,20 @@ pub(super) struct Gap {
 pub(super) enum Body {
     Rows(Vec<Row>),
     OneLine(Row),
+}
+
+impl Body {
+    /// Never empty.
+    pub fn rows(&self) -> &[Row] {
+        match self {
+            Self::Rows(rows) => rows,
+            Self::OneLine(row) => std::slice::from_ref(row),
+        }
+    }
+
+    pub fn first_line(&self) -> Bytes {
+        self.rows()[0].bytes()
+    }
 }
 
 #[derive(Debug)]
@@ -123,7 +137,11 @@ impl Items {
     }
 
     /// Whether the line's `;`, `:`, quote or bracket is a symbol, or a slip for one.
-    fn is_row_in_disguise(&self, line: &Line) -> bool {
+    fn is_row_in_disguise(&mut self, line: &Line) -> bool {
+        if matches!(line.form, Form::Text | Form::Blank) {
+            return false;
+        }
+        let touches_row = !self.run.is_empty() || self.lines.peek().is_some_and(|next| next.form == Form::Text);
         let text = self.reader.text(line.bytes.clone());
         match &line.form {
             Form::Header { name, .. } => {
@@ -132,12 +150,12 @@ impl Items {
                 match self.is_places() {
                     _ if is_known => false,
                     true => text.contains("->") || text.contains('→'),
-                    false => self.reader.is_row_in_disguise(line.bytes.clone(), ':'),
+                    false => self.reader.is_row_in_disguise(line.bytes.clone(), ':', touches_row),
                 }
             }
             Form::Comment | Form::Divider | Form::Code | Form::Quoted if !self.is_places() => {
                 let first = text.trim_start().chars().next().unwrap_or(' ');
-                self.reader.is_symbol(first) && self.reader.is_row_in_disguise(line.bytes.clone(), first)
+                self.reader.is_symbol(first) && self.reader.is_row_in_disguise(line.bytes.clone(), first, touches_row)
             }
             _ => false,
         }
@@ -306,7 +324,7 @@ impl Items {
 
     /// The first of these lines that could be a title, without a Markdown heading's marks.
     fn prose(&self, lines: &[Row]) -> Option<Item> {
-        let line = lines.iter().find(|line| !is_ruler(self.reader.text(line.bytes()), "-=_*~"))?;
+        let line = lines.iter().find(|line| !is_ruler(self.reader.text(line.bytes()), RULERS))?;
         let text = self.reader.source.text();
         let bytes = trim(text, line.bytes());
         let is_heading = text[bytes.clone()].trim_start_matches('#').starts_with(' ');

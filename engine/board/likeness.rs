@@ -5,7 +5,12 @@
 
 use super::reader::{Reader, Row};
 use super::syntax::{Bytes, trim};
+use super::items::Body;
+use crate::diagnostic::{Diagnostic, ErrorKind};
 use crate::grid::Geometry;
+
+/// What a line may repeat to underline a title.
+pub(super) const RULERS: &str = "-=_*~";
 
 /// How a line compares with the legend.
 #[derive(Clone, Copy, Debug, Default)]
@@ -93,24 +98,29 @@ impl Reader {
         let layout = &self.format.layout;
         let fits = Some(look.width) == beside.or(layout.drawn_size().map(|size| size.0));
         if is_numbering(text) {
-            let all_known = look.strange == 0 && !layout.has_run_lengths();
-            return all_known && (beside.is_some() || look.width > 1)
-                || fits && look.width > 2 && !text.contains(' ');
+            let is_known = look.strange == 0 && !layout.has_run_lengths();
+            return is_known && (beside.is_some() || look.width > 1) || fits && look.width > 2 && !text.contains(' ');
         }
         if look.strange == 0 {
             return true;
         }
-        let is_phrase = look.strange_spaces > 0 && look.strange + look.folded > 1;
-        if is_ruler(text, "-=_*~")
-            || look.wordy && !fits && (is_phrase || look.strange_letters > 2 && !layout.has_words())
-        {
+        if is_ruler(text, RULERS) || !fits && self.is_phrase(look) {
             return false;
         }
-        let is_garbled =
-            fits && look.strange_spaces == 0 && !(layout.has_words() && look.strange == look.telling)
-                || 2 * look.strange == look.telling
-                || layout.is_ragged() && !text.contains(char::is_alphanumeric);
-        look.is_mostly_known() || beside.is_some() && !look.wordy && is_garbled
+        look.is_mostly_known() || beside.is_some() && self.is_garbled_row(look, text, fits)
+    }
+
+    /// Whether a line reads as words, though the legend may have most of its letters.
+    fn is_phrase(&self, look: Look) -> bool {
+        let has_gaps = look.strange_spaces > 0 && look.strange + look.folded > 1;
+        look.wordy && (has_gaps || look.strange_letters > 2 && !self.format.layout.has_words())
+    }
+
+    /// Whether a line that touches a board is a row, though half or more of it is wrong.
+    fn is_garbled_row(&self, look: Look, text: &str, fits: bool) -> bool {
+        let is_label = look.strange_letters > 1 && text.contains(char::is_whitespace);
+        let is_drawn = self.format.layout.is_ragged() && !text.contains(char::is_alphanumeric);
+        !look.wordy && (2 * look.strange == look.telling || fits && !is_label || is_drawn)
     }
 
     /// Which of some touching lines are a board. The others are titles and notes.
@@ -134,7 +144,7 @@ impl Reader {
     fn foreign_board_among(&self, lines: &[Row]) -> Option<std::ops::Range<usize>> {
         let text = |line: &Row| self.text(line.bytes()).trim();
         let is_like = |one: &str, other: &str| one.len() == other.len() && !one.contains(' ');
-        let is_drawn = |line: &&Row| !is_wordy(text(line)) && !is_ruler(text(line), "-=_*~");
+        let is_drawn = |line: &&Row| !is_wordy(text(line)) && !is_ruler(text(line), RULERS);
         let is_block = lines.len() > 2 && lines[1..].iter().all(|line| is_like(text(line), text(&lines[1])));
         if !is_block && lines.iter().filter(is_drawn).count() < 2 {
             return None;
@@ -154,11 +164,29 @@ impl Reader {
     }
 
     /// Whether a line in the form of a comment, a header or code is a row, or one slip from it.
-    pub fn is_row_in_disguise(&self, bytes: Bytes, mark: char) -> bool {
+    pub fn is_row_in_disguise(&self, bytes: Bytes, mark: char, touches_row: bool) -> bool {
         let look = self.look(bytes.clone());
         let after_mark = self.text(bytes).split_once(mark).map_or("", |(_, after)| after);
         let is_spaced = after_mark.starts_with(char::is_whitespace) && !self.format.spaces_count();
-        look.strange == 0 && look.folded == 0 || look.strange <= 1 && look.width > 2 && !is_spaced
+        look.strange == 0 && look.folded == 0 || look.strange <= 1 && (look.width > 2 || touches_row) && !is_spaced
+    }
+
+    /// Adds advice to an error in a board whose unknown symbols are more than a slip.
+    pub fn explain(&self, fault: Diagnostic, body: &Body) -> Diagnostic {
+        if fault.kind() == ErrorKind::Limit {
+            return fault;
+        }
+        let looks: Vec<Look> = body.rows().iter().take(100).map(|row| self.look(row.bytes())).collect();
+        let strange: usize = looks.iter().map(|look| look.strange).sum();
+        let advice = match looks[0] {
+            first if first.wordy && strange > 0 && first.strange == strange && looks.len() > 1 => {
+                "if the first line is a title, write `title:` before it"
+            }
+            _ if strange > 1 => "if this board is for another puzzle, name that puzzle's rules",
+            _ => return fault,
+        };
+        let help = fault.help().map_or(advice.into(), |help| format!("{help}; {advice}"));
+        fault.with_help(help)
     }
 
     /// The cells of a level on one line, such as `03 ooBBo…o 72`, even if they are mistyped.

@@ -34,6 +34,8 @@ mod sheet;
 mod spell;
 mod symbols;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use drawing::Drawing;
 pub(crate) use drawing::Shows;

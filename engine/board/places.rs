@@ -154,10 +154,7 @@ impl Reader {
     }
 
     fn list(&self, body: &Body) -> Result<List, Diagnostic> {
-        let rows = match body {
-            Body::Rows(rows) => rows,
-            Body::OneLine(row) => std::slice::from_ref(row),
-        };
+        let rows = body.rows();
         self.check_list_size(rows.len(), rows[0])?;
         let mut list = List::default();
         for (cell, row) in (0..).map(Cell).zip(rows) {

@@ -2,7 +2,7 @@
 
 use super::drawing::Drawing;
 use super::entry::Board;
-use crate::grid::{Arrangement, GridState, PlacedPiece, PlacedTerrain, Word};
+use crate::grid::{Arrangement, Geometry, GridState, PlacedPiece, PlacedTerrain, Word};
 
 impl Board {
     /// A position of this board's level, as a board. Pieces keep the symbols that they started with.
@@ -28,6 +28,12 @@ impl Board {
         let terrain =
             |thing| PlacedTerrain { kind: level.kind_of(thing), label: label(thing), cell: thing.cell };
         things.terrain.extend(state.terrain().map(terrain));
+        if level.topology().geometry == Geometry::Places {
+            // Words stay in the order in which they were written.
+            let start = level.setup.start.terrain.iter().map(|it| (it.cell, it.kind, it.label.clone()));
+            let order: foldhash::HashMap<_, usize> = start.zip(0..).collect();
+            things.terrain.sort_by_cached_key(|it| order.get(&(it.cell, it.kind, it.label.clone())).copied());
+        }
         self.format.draw_position(&level.setup, &things, Some(&origins), &self.tails)
     }
 }

@@ -91,34 +91,31 @@ impl BoardFormat {
     /// Where trimming spaces would change the board, writes them with a visible symbol that means
     /// the same. Returns whether the outline is safe.
     fn keep_outline(&self, cells: &mut [Spelt], topology: &Topology) -> bool {
-        let space = self.space().map(|found| found.symbol);
-        let (width, is_ragged) = (topology.width as usize, self.layout.is_ragged());
-        let floors = || topology.floors.chunks(width);
-        let is_blank = |cell: &Spelt| cell.symbol == space || cell.symbol.is_none() && cell.is_exact;
-        let has_blank_column = |x: usize| cells.chunks(width).all(|row| is_blank(&row[x]));
-        let ends_in_space = |(row, floors): (&[Spelt], &[Floor])| {
-            row.iter().zip(floors).rfind(|it| *it.1 != Floor::Outside).is_some_and(|it| it.0.symbol == space)
-        };
-        let is_at_risk = self.spaces_count()
-            && topology.geometry != Geometry::Edged
-            && (is_ragged && space.is_some() && cells.chunks(width).zip(floors()).any(ends_in_space)
-                || self.layout.size().is_none()
-                    && (has_blank_column(0)
-                        || has_blank_column(width - 1)
-                        || cells.chunks(width).any(|row| row.iter().all(is_blank))));
-        if !is_at_risk {
+        if !self.needs_its_spaces(cells, topology) {
             return true;
         }
-        let Some(space) = space else { return false };
-        let Some(visible) = self.cells.with(|meaning| *meaning == self.cells[space]).find(|&it| it != space)
-        else {
+        let Some(space) = self.space().map(|found| found.symbol) else { return false };
+        let Some(visible) = self.cells.with(|meaning| *meaning == self.cells[space]).find(|&it| it != space) else {
             return false;
         };
-        cells
-            .iter_mut()
-            .filter(|cell| cell.symbol == Some(space))
-            .for_each(|cell| cell.symbol = Some(visible));
-        true
+        cells.iter_mut().filter(|cell| cell.symbol == Some(space)).for_each(|cell| cell.symbol = Some(visible));
+        !self.needs_its_spaces(cells, topology)
+    }
+
+    /// Whether spaces round the board stand for cells that a reader wouldn't put back.
+    fn needs_its_spaces(&self, cells: &[Spelt], topology: &Topology) -> bool {
+        if !self.spaces_count() || topology.geometry == Geometry::Edged {
+            return false;
+        }
+        let (space, width) = (self.space().map(|found| found.symbol), topology.width as usize);
+        let is_blank = |cell: &Spelt| cell.symbol.map_or(cell.is_exact, |symbol| Some(symbol) == space);
+        let has_blank_column = |x: usize| cells.chunks(width).all(|row| is_blank(&row[x]));
+        let has_blank_row = cells.chunks(width).any(|row| row.iter().all(is_blank));
+        let ends_in_space = cells.chunks(width).zip(topology.floors.chunks(width)).any(|(row, floors)| {
+            row.iter().zip(floors).rfind(|it| *it.1 != Floor::Outside).is_some_and(|it| is_blank(it.0))
+        });
+        self.layout.is_ragged() && ends_in_space
+            || self.layout.size().is_none() && (has_blank_row || has_blank_column(0) || has_blank_column(width - 1))
     }
 
     fn draw_places(&self, scene: &Scene, is_start: bool, drawing: &mut Drawing) {
