@@ -68,11 +68,12 @@ impl Entry {
             return Err(fault.clone().into());
         }
         let (reader, mut notes) = (&self.reader, self.notes.clone());
-        let picture = self.picture.as_ref().map(|picture| self.picture_body(picture)).transpose()?;
+        let picture = self.picture.as_ref().and_then(|it| it.body.as_ref()).filter(|_| reader.takes_picture);
         let (setup, tails) = match reader.format.layout.geometry() {
             Geometry::Places => (reader.read_places(&self.body, picture, &mut notes)?, Default::default()),
             _ => reader.read_grid(&self.body, picture)?,
         };
+        self.check_picture()?;
         if let Some(Err(problem)) = self.header(HeaderName::Expect).map(Header::expectation) {
             notes.warn(problem);
         }
@@ -80,13 +81,15 @@ impl Entry {
         Ok(Board { format, number: self.number, notes, span: self.span(), setup, tails })
     }
 
-    fn picture_body<'p>(&self, picture: &'p Picture) -> Result<&'p Body, Diagnostic> {
-        let fault = |message| self.reader.fault(picture.header.clone(), message);
-        if !self.reader.takes_picture {
-            return Err(fault("these rules don't use a goal picture")
-                .with_help("remove it, or give the rule file the goal `Picture()`"));
+    fn check_picture(&self) -> Result<(), Diagnostic> {
+        let Some(Picture { header, body }) = &self.picture else { return Ok(()) };
+        let fault = |message| self.reader.fault(header.clone(), message);
+        match body {
+            _ if !self.reader.takes_picture => Err(fault("these rules don't use a goal picture")
+                .with_help("remove it, or give the rule file the goal `Picture()`")),
+            None => Err(fault("there is no picture under this `goal:`")),
+            Some(_) => Ok(()),
         }
-        picture.body.as_ref().ok_or_else(|| fault("there is no picture under this `goal:`"))
     }
 }
 

@@ -77,9 +77,13 @@ impl Items {
     /// Whether the rows that come next are a whole board with nothing wrong in it.
     fn starts_sound_board(&mut self, height: usize) -> bool {
         let Some((_, rows, first)) = self.next_rows(0) else { return false };
-        let Some(end) = self.completion(rows, first, height) else { return false };
-        let mut rows = Vec::new();
-        for item in first - 1..end {
+        self.completion(rows, first, height).is_some_and(|end| self.is_sound(&[], first - 1..end))
+    }
+
+    /// Whether these rows and those of these items read as a board.
+    fn is_sound(&mut self, first: &[Row], items: std::ops::Range<usize>) -> bool {
+        let mut rows = first.to_vec();
+        for item in items {
             match self.peek(item) {
                 Some(Item::Body(body)) => rows.extend(body.rows()),
                 _ => rows.extend(self.gap_at(item).iter().flat_map(|gap| self.rows_of(gap))),
@@ -97,12 +101,18 @@ impl Items {
         if has_space && self.extend_with_spaces(rows, before, (width, height)) {
             return;
         }
-        if let Some(items) = self.completion(rows.len(), 0, height) {
+        // The next rows may also start a board of their own. Only then must symbols be read here.
+        if let Some(items) = self.completion(rows.len(), 0, height)
+            && (!self.starts_board(0, height) || self.is_sound(rows, 0..items))
+        {
             return self.absorb(rows, items);
         }
         // The board is wrong, or begins or ends with empty rows. It takes what no sound board needs.
         while let Some((blank, more, next)) = self.next_rows(0) {
-            if rows.len() >= height || rows.len() + blank + more > height + SLACK || self.starts_sound_board(height) {
+            if rows.len() >= height
+                || rows.len() + blank + more > height + SLACK
+                || self.starts_sound_board(height)
+            {
                 break;
             }
             self.absorb(rows, next);
@@ -113,7 +123,12 @@ impl Items {
     }
 
     /// Completes a board whose empty rows still have their spaces, which tells them from gaps.
-    fn extend_with_spaces(&mut self, rows: &mut Vec<Row>, before: Option<&Gap>, (width, height): (usize, usize)) -> bool {
+    fn extend_with_spaces(
+        &mut self,
+        rows: &mut Vec<Row>,
+        before: Option<&Gap>,
+        (width, height): (usize, usize),
+    ) -> bool {
         let is_filled = |line: &Row| line.bytes().len() >= width;
         let lines_above = before.into_iter().flat_map(|gap| self.rows_of(gap).rev());
         let above: Vec<Row> = lines_above.take(height).take_while(is_filled).collect();

@@ -84,7 +84,10 @@ impl Reader {
         // Rows that kept their trailing spaces all end at the right edge.
         let mut lengths =
             rows.iter().map(|row| self.symbols(row.bytes()).count()).filter(|&length| length > 0);
-        match lengths.next() {
+        match lengths
+            .next()
+            .filter(|_| rows.iter().any(|row| self.text(row.bytes()).ends_with(char::is_whitespace)))
+        {
             Some(first) if first <= shared.len() + width && lengths.all(|it| it == first) => {
                 Ok(first - width)
             }

@@ -141,7 +141,8 @@ impl Items {
         if matches!(line.form, Form::Text | Form::Blank) {
             return false;
         }
-        let touches_row = !self.run.is_empty() || self.lines.peek().is_some_and(|next| next.form == Form::Text);
+        let touches_row =
+            !self.run.is_empty() || self.lines.peek().is_some_and(|next| next.form == Form::Text);
         let text = self.reader.text(line.bytes.clone());
         match &line.form {
             Form::Header { name, .. } => {
@@ -155,7 +156,8 @@ impl Items {
             }
             Form::Comment | Form::Divider | Form::Code | Form::Quoted if !self.is_places() => {
                 let first = text.trim_start().chars().next().unwrap_or(' ');
-                self.reader.is_symbol(first) && self.reader.is_row_in_disguise(line.bytes.clone(), first, touches_row)
+                self.reader.is_symbol(first)
+                    && self.reader.is_row_in_disguise(line.bytes.clone(), first, touches_row)
             }
             _ => false,
         }

@@ -3,14 +3,16 @@
 //! Taking a title for a row gives an error that the user can mend. Taking a row for a title gives
 //! the answer to another board, so doubt counts towards a row.
 
+use super::items::Body;
 use super::reader::{Reader, Row};
 use super::syntax::{Bytes, trim};
-use super::items::Body;
 use crate::diagnostic::{Diagnostic, ErrorKind};
 use crate::grid::Geometry;
 
 /// What a line may repeat to underline a title.
 pub(super) const RULERS: &str = "-=_*~";
+
+pub(super) const OTHER_PUZZLE: &str = "if this board is for another puzzle, name that puzzle's rules";
 
 /// How a line compares with the legend.
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,7 +101,8 @@ impl Reader {
         let fits = Some(look.width) == beside.or(layout.drawn_size().map(|size| size.0));
         if is_numbering(text) {
             let is_known = look.strange == 0 && !layout.has_run_lengths();
-            return is_known && (beside.is_some() || look.width > 1) || fits && look.width > 2 && !text.contains(' ');
+            return is_known && (beside.is_some() || look.width > 1)
+                || fits && look.width > 2 && !text.contains(' ');
         }
         if look.strange == 0 {
             return true;
@@ -107,7 +110,12 @@ impl Reader {
         if is_ruler(text, RULERS) || !fits && self.is_phrase(look) {
             return false;
         }
-        look.is_mostly_known() || beside.is_some() && self.is_garbled_row(look, text, fits)
+        // Where spaces are cells, a row may be a few symbols with empty rows above and below it.
+        let may_stand_alone =
+            self.format.space().is_some() && layout.drawn_size().is_some_and(|size| look.width <= size.0);
+        look.is_mostly_known()
+            || may_stand_alone && look.strange == 1
+            || beside.is_some() && self.is_garbled_row(look, text, fits)
     }
 
     /// Whether a line reads as words, though the legend may have most of its letters.
@@ -119,19 +127,27 @@ impl Reader {
     /// Whether a line that touches a board is a row, though half or more of it is wrong.
     fn is_garbled_row(&self, look: Look, text: &str, fits: bool) -> bool {
         let is_label = look.strange_letters > 1 && text.contains(char::is_whitespace);
-        let is_drawn = self.format.layout.is_ragged() && !text.contains(char::is_alphanumeric);
-        !look.wordy && (2 * look.strange == look.telling || fits && !is_label || is_drawn)
+        let mut letters = text.chars().filter(|it| it.is_alphanumeric());
+        let repeats_a_letter = letters.next().is_some_and(|first| letters.all(|it| it == first));
+        let is_ragged = self.format.layout.is_ragged();
+        let is_drawn = repeats_a_letter && (is_ragged || look.width > 2)
+            || is_ragged && !text.contains(char::is_alphanumeric);
+        let is_half_known = 2 * look.strange == look.telling;
+        !look.wordy && (is_drawn || if is_label { is_half_known && fits } else { is_half_known || fits })
     }
 
     /// Which of some touching lines are a board. The others are titles and notes.
     pub fn board_among(&self, lines: &[Row]) -> Option<std::ops::Range<usize>> {
-        let Some(mut first) = lines.iter().position(|&line| self.is_row(line, None)) else {
+        let is_underline =
+            |line: &Row| is_ruler(self.text(line.bytes()), "-=") && self.look(line.bytes()).strange > 0;
+        let heading = if lines.get(1).is_some_and(is_underline) { 2 } else { 0 };
+        let Some(mut first) = (heading..lines.len()).find(|&line| self.is_row(lines[line], None)) else {
             return self.foreign_board_among(lines);
         };
         let mut last = first + lines[first..].iter().rposition(|&line| self.is_row(line, None))?;
         let touches =
             |line: usize, row: usize| self.is_row(lines[line], Some(self.look(lines[row].bytes()).width));
-        while first > 0 && touches(first - 1, first) {
+        while first > heading && touches(first - 1, first) {
             first -= 1;
         }
         while last + 1 < lines.len() && touches(last + 1, last) {
@@ -157,7 +173,8 @@ impl Reader {
     pub fn may_be_title(&self, row: Row, width: usize) -> bool {
         let look = self.look(row.bytes());
         match look.strange {
-            0 => look.wordy && (look.width != width || look.folded > 0),
+            0 if look.wordy => look.width != width || look.folded > 0,
+            0 => look.width != width && look.folded > 0,
             1 => look.width != width || self.text(row.bytes()).contains(char::is_numeric),
             _ => true,
         }
@@ -168,7 +185,8 @@ impl Reader {
         let look = self.look(bytes.clone());
         let after_mark = self.text(bytes).split_once(mark).map_or("", |(_, after)| after);
         let is_spaced = after_mark.starts_with(char::is_whitespace) && !self.format.spaces_count();
-        look.strange == 0 && look.folded == 0 || look.strange <= 1 && (look.width > 2 || touches_row) && !is_spaced
+        look.strange == 0 && look.folded == 0
+            || look.strange <= 1 && (look.width > 2 || touches_row) && !is_spaced
     }
 
     /// Adds advice to an error in a board whose unknown symbols are more than a slip.
@@ -182,11 +200,10 @@ impl Reader {
             first if first.wordy && strange > 0 && first.strange == strange && looks.len() > 1 => {
                 "if the first line is a title, write `title:` before it"
             }
-            _ if strange > 1 => "if this board is for another puzzle, name that puzzle's rules",
+            _ if strange > 1 => OTHER_PUZZLE,
             _ => return fault,
         };
-        let help = fault.help().map_or(advice.into(), |help| format!("{help}; {advice}"));
-        fault.with_help(help)
+        advise(fault, advice)
     }
 
     /// The cells of a level on one line, such as `03 ooBBo…o 72`, even if they are mistyped.
@@ -230,6 +247,16 @@ impl Reader {
         }
         (cells, numbers == 2)
     }
+}
+
+/// Adds advice to an error's help, unless that already guesses what was meant.
+pub(super) fn advise(fault: Diagnostic, advice: &str) -> Diagnostic {
+    let help = match fault.help() {
+        Some(guess) if guess.ends_with('?') => return fault,
+        Some(help) => format!("{help}; {advice}"),
+        None => advice.into(),
+    };
+    fault.with_help(help)
 }
 
 pub(super) fn is_corner(text: &str) -> bool {

@@ -9,6 +9,7 @@ use super::format::MAX_CELLS;
 use super::header::Notes;
 use super::items::Body;
 use super::legend::Naming;
+use super::likeness::{OTHER_PUZZLE, advise, is_ruler};
 use super::reader::{Reader, Row};
 use super::symbols::{Symbol, plain};
 use super::syntax::{Bytes, Rule, Token, tokens};
@@ -84,10 +85,8 @@ impl Reader {
         let is_named = lines.iter().any(is_exit)
             && words(&lines[0]).nth(2).is_none_or(|_| words(&lines[0]).skip(1).any(is_near));
         let titles = usize::from(!(is_place(&lines[0]) || is_alone || is_mistyped || is_named));
-        let rulers = lines[titles..]
-            .iter()
-            .take_while(|line| super::likeness::is_ruler(self.text(line.bytes()), "-="))
-            .count();
+        let rulers =
+            lines[titles..].iter().take_while(|line| is_ruler(self.text(line.bytes()), "-=")).count();
         Some(titles + rulers..lines.len())
     }
 
@@ -173,7 +172,7 @@ impl Reader {
     fn add_thing(&self, thing: Token, cell: Cell, mentions: &mut Vec<Mention>) -> Result<(), Diagnostic> {
         let mut parts = thing.parts().map(|part| part.bytes()).peekable();
         let word = parts.next().unwrap_or_default();
-        let symbol = self.cell_symbol(word.clone())?.symbol;
+        let symbol = self.cell_symbol(word.clone()).map_err(|fault| advise(fault, OTHER_PUZZLE))?.symbol;
         if parts.peek().is_none() {
             mentions.push(Mention { cell, symbol, label: None, at: Row::new(word) });
         }

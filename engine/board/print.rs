@@ -95,10 +95,14 @@ impl BoardFormat {
             return true;
         }
         let Some(space) = self.space().map(|found| found.symbol) else { return false };
-        let Some(visible) = self.cells.with(|meaning| *meaning == self.cells[space]).find(|&it| it != space) else {
+        let Some(visible) = self.cells.with(|meaning| *meaning == self.cells[space]).find(|&it| it != space)
+        else {
             return false;
         };
-        cells.iter_mut().filter(|cell| cell.symbol == Some(space)).for_each(|cell| cell.symbol = Some(visible));
+        cells
+            .iter_mut()
+            .filter(|cell| cell.symbol == Some(space))
+            .for_each(|cell| cell.symbol = Some(visible));
         !self.needs_its_spaces(cells, topology)
     }
 
@@ -115,7 +119,8 @@ impl BoardFormat {
             row.iter().zip(floors).rfind(|it| *it.1 != Floor::Outside).is_some_and(|it| is_blank(it.0))
         });
         self.layout.is_ragged() && ends_in_space
-            || self.layout.size().is_none() && (has_blank_row || has_blank_column(0) || has_blank_column(width - 1))
+            || self.layout.size().is_none()
+                && (has_blank_row || has_blank_column(0) || has_blank_column(width - 1))
     }
 
     fn draw_places(&self, scene: &Scene, is_start: bool, drawing: &mut Drawing) {

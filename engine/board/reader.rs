@@ -117,7 +117,7 @@ impl Reader {
 
     pub fn misplaced(&self, at: Bytes, what: &str, place: &str) -> Diagnostic {
         let message = format!("{} is {what}, but here it stands {place}", quoted(self.text(at.clone())));
-        self.fault(at, message).with_help("cells and edges take turns along a row; is this one out of step?")
+        self.fault(at, message).with_help("cells and edges take turns along a row")
     }
 
     pub fn unknown(&self, at: Bytes, symbols: &Symbols, legend: &str) -> Diagnostic {

@@ -23,7 +23,7 @@ fn a_board_that_breaks_its_rules_is_refused_at_the_place() {
         ("biathlon", ";XXX\nX@TX\nXXXX\n", "1:1", "\";\" is not in the legend"),
         ("biathlon", "####\nX@TX\nXXXX\n", "1:1", "\"#\" is not in the legend"),
         ("biathlon", "X@@X\n", "1:3", "only one \"@\""),
-("sokoban", "#@@#\n", "1:3", "exactly 1 \"player\", but this one has 2"),
+        ("sokoban", "#@@#\n", "1:3", "exactly 1 \"player\", but this one has 2"),
         ("biathlon", "X@TX\ngoal:\nX.@X\n", "2:1", "don't use a goal picture"),
         ("tiles", "1 0\n2 3\ngoal:\n1 2 3 0\n", "4:1", "4×1"),
         ("tiles", "1 0\n2 3\ngoal:\n", "3:1", "no picture"),
@@ -54,13 +54,14 @@ fn the_wrong_sort_of_file_gets_advice() {
     let jumpin = bundled("jumpin");
     assert_fault(&jumpin, " \n", "1:1", "is empty");
     assert_fault(&jumpin, "// A puzzle.\nRules(\n  format: 1,\n)\n", "2:1", "the rules come first");
-    for (name, text) in SAMPLES {
+    // The triangle's `o` is a cow in the other letter case.
+    for (name, text) in SAMPLES.into_iter().filter(|it| it.0 != "triangle-solitaire") {
         for other in ["jumpin", "sokoban", "castle", "cow-snatchers", "tiles"]
             .into_iter()
             .filter(|&other| other != name)
         {
             let fault = fault(&bundled(other), text);
-            if !fault.contains("another puzzle") { println!("{name} as {other}: {fault}"); }
+            assert!(fault.contains("another puzzle"), "{name} as {other}: {fault}");
         }
     }
 }

@@ -15,7 +15,8 @@ fn count_round_trips(rules: &Rules, text: &str) -> usize {
     let mut trips = 0;
     for read in pack.map(|entry| entry.board()) {
         match read {
-            Ok(read) if read.drawing().is_exact() => {
+            // A lone number reads as a level's title.
+            Ok(read) if read.drawing().is_exact() && read.setup().topology.len() > 1 => {
                 let again = board(rules, &read.to_string());
                 assert_eq!(again.setup(), read.setup(), "{text:?} printed {:?}", read.to_string());
                 assert_eq!(again.to_string(), read.to_string());
