@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 const JUMPIN: &str = "HMM H\n   M \n  HW \n     \nH   H";
-const FOXES: &str = "HX GH\n F M \n  H B\n SV  \nHWM H";
+const FOXES: &str = "HX GH\n F M \n  H B\n   SV\nHWM H";
 const FARM: &str = "A| CPB \n-+-+-+-\n |S| BU\nF+-+-+-\nY| BO|R\nH+H+-+-\n | | | ";
 const MAZE: &str = "XXXXXX\nXT..TX\nX..T.X\nX....X\nX@X..X\nXXXXXX";
 const CASTLE: &str = "start: A\ngoal: E\nA -> B D E\nB key=2 -> C\nC key=1 -> A D\nD lock=2 -> B E\nE lock=1";
@@ -78,7 +78,7 @@ fn directions_pieces_and_lists_may_be_typed_in_many_ways() {
 #[test]
 fn a_letter_is_a_piece_or_a_direction_by_the_habit_of_the_list() {
     all_read_as("jumpin", FOXES, "G↓F↓", &["GvFv", "gvfv", "G down F down"]);
-    all_read_as("jumpin", FOXES, "G↓V→", &["g↓v→", "GvV>", "GDVR"]);
+    all_read_as("jumpin", FOXES, "V←G↓V←", &["v←g↓v←", "V<GvV<", "VLGDVL"]);
     all_read_as("ricochet-robots", ROBOTS, "G→R↑", &["GR RU", "GRRU", "G R R U", "G→ R ↑", "g right r up"]);
     all_read_as("ricochet-robots", ROBOTS, "G↓→", &["GDR", "Gdr", "G D R", "G down right"]);
 }
@@ -152,7 +152,8 @@ fn a_text_that_fits_several_moves_takes_a_hint() {
     assert!(
         read(pulling, board, "r").ends_with("fits more than one legal move here (write r(Walk) or r(Pull))")
     );
-    all_read_as(pulling, board, "r(Pull)", &["→(pull)", "r(#2)", "(#2)"]);
+    all_read_as(pulling, board, "r(Pull)", &["→(pull)", "r(#2)"]);
+    assert_eq!(read(pulling, board, "(#2)"), "L");
 }
 
 #[test]

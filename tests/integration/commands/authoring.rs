@@ -71,21 +71,20 @@ fn every_board_in_the_project_has_an_expect_header_that_holds() {
 
 #[test]
 fn compare_shows_what_changes() {
-    let sandbox =
-        Sandbox::with(&[("mud.txt", "XXXXX\nXTX.X\nX.M@X\nXXX.X\nXXXTX\nXXXXX\n\nXXXX\nXT@X\nXXXX\n")]);
+    let sandbox = Sandbox::with(&[("mud.txt", "XXXXX\nX@MXX\nXX.TX\nXXXXX\n\nXXXX\nXT@X\nXXXX\n")]);
     sandbox.write(
-        "dear.ron",
-        r#"Rules(extends: "biathlon", modifiers: [TerrainCost(piece: "player", costs: { "mud": 5 })])"#,
+        "corners.ron",
+        r#"Rules(extends: "biathlon", moves: [Walk(name: "Cut", piece: "player", directions: Diagonal)])"#,
     );
-    let ran = sandbox.run("compare biathlon dear.ron mud.txt").exits(0);
-    ran.prints("level 1: 8 -> 10\n")
+    let ran = sandbox.run("compare biathlon corners.ron mud.txt").exits(0);
+    ran.prints("level 1: 6 -> 3\n")
         .prints("level 2: 2 -> 2 (the same)\n")
         .prints("1 level changed, 1 the same");
     assert_eq!(
-        sandbox.run("compare biathlon dear.ron mud.txt --json").column("changed"),
+        sandbox.run("compare biathlon corners.ron mud.txt --json").column("changed"),
         json!([true, false])
     );
-    sandbox.run("compare biathlon jumpin mud.txt").exits(2).prints("8 -> error");
+    sandbox.run("compare biathlon jumpin mud.txt").exits(2).prints("6 -> error");
 }
 
 #[test]

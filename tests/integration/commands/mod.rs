@@ -8,7 +8,7 @@ mod solve;
 use crate::sandbox::Sandbox;
 
 const STARTER: &str = "HMM H\n   M \n  HW \n     \nH   H\n";
-const JUNIOR: &str = "HX GH\n F M \n  H B\n SV  \nHWM H\n";
+const JUNIOR: &str = "HX GH\n F M \n  H B\n   SV\nHWM H\n";
 const STUCK: &str = "H   H\n     \n  HW \n     \nH   H\n";
 const MAZE: &str = "XXXXXX\nXT..TX\nX..T.X\nX....X\nX@X..X\nXXXXXX\n";
 /// Far too many positions for a breadth-first search to finish.

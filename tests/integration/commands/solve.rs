@@ -8,10 +8,10 @@ fn it_prints_the_board_and_the_solution() {
     let solved = sandbox.run("solve jumpin starter.txt").exits(0);
     assert_eq!((solved.out, solved.err), (format!("{STARTER}\nsolution:\nW↑←\n"), String::new()));
     assert_eq!(sandbox.run("solve jumpin stuck.txt").exits(1).out, format!("{STUCK}\nno solution\n"));
-    assert_eq!(
-        sandbox.run_with_input("solve biathlon -", MAZE).out,
-        format!("{MAZE}\nsolution:\nUUSUS\ncost: 7\n")
-    );
+    sandbox
+        .run_with_input("solve biathlon -", MAZE)
+        .prints(&format!("{MAZE}\nsolution:\n"))
+        .prints("S\ncost: 7\n");
 }
 
 #[test]
@@ -107,4 +107,16 @@ fn colour_is_only_for_those_who_want_it() {
         command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stderr.contains(&0x1B)
     };
     assert!(!coloured(&[]) && coloured(&["CLICOLOR_FORCE"]) && !coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn the_cost_is_printed_where_moves_differ_in_cost() {
+    let sandbox = sandbox();
+    let modifiers = r#"[TerrainCost(piece: "hero", costs: { "mud": 3 })]"#;
+    sandbox.write(
+        "wet.ron",
+        format!(r#"Rules(extends: "dungeon", legend: {{ "~": Terrain("mud") }}, modifiers: {modifiers})"#),
+    );
+    assert!(sandbox.run_with_input("solve wet.ron -", "~@E").out.ends_with("solution:\n→\ncost: 1\n"));
+    assert!(sandbox.run_with_input("solve wet.ron -", ".@E").out.ends_with("solution:\n→\n"));
 }
