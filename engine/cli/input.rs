@@ -11,7 +11,7 @@ use super::values::{LevelSet, counted};
 use crate::board::{Board, Entry, Pack};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source, quoted};
 use crate::grid::Level;
-use crate::notation::LARGEST_LIST;
+use crate::notation::Notation;
 use crate::rules::{Bundled, Registry, Rules};
 
 const STANDARD_INPUT: &str = "-";
@@ -55,12 +55,12 @@ pub(super) fn moves(argument: &str, file: Option<&Path>, board: &Path) -> Result
     let looks_like_file = || argument.contains(['.', '/']) && named.is_file();
     match file.or((is_standard_input(named) || looks_like_file()).then_some(named)) {
         None => Ok(Source::new("moves", argument)),
-        Some(path) if !is_standard_input(path) => Source::from_path(path, LARGEST_LIST),
+        Some(path) if !is_standard_input(path) => Source::from_path(path, Notation::MAX_BYTES),
         Some(_) if is_standard_input(board) => {
             let message = "the board and the moves can't both come from standard input";
             Err(Diagnostic::new(ErrorKind::Value, message).with_help("put one of them in a file").into())
         }
-        Some(_) => Source::from_reader(STANDARD_INPUT, io::stdin().lock(), LARGEST_LIST),
+        Some(_) => Source::from_reader(STANDARD_INPUT, io::stdin().lock(), Notation::MAX_BYTES),
     }
 }
 

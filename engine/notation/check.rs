@@ -15,8 +15,6 @@ use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source, Span, did_you_mean
 use crate::grid::{Action, GridState, Level, Move};
 use crate::search::{Cost, Puzzle};
 
-/// The most bytes in a list of moves.
-pub(crate) const LARGEST_LIST: usize = 16 << 20;
 /// The most steps in a list of moves, with repeats counted.
 const MOST_STEPS: usize = 4_000_000;
 
@@ -59,6 +57,7 @@ impl<'level> Replay<'level> {
     }
 
     /// What one more step would add to the cost.
+    #[cfg(feature = "cli")]
     pub(crate) fn cost_of(&self, next: &Action) -> Cost {
         let joins = self.actions.last().is_some_and(|last| self.state.level().continues(last, next));
         if joins { next.joined_cost } else { next.cost }
@@ -76,6 +75,9 @@ impl<'level> Replay<'level> {
 }
 
 impl Notation {
+    /// The most bytes in a list of moves.
+    pub const MAX_BYTES: usize = 16 << 20;
+
     /// Reads a list of moves, as this notation writes it or as people type it, and plays it from the
     /// start of `level`.
     ///
@@ -83,7 +85,7 @@ impl Notation {
     /// If some of the text is not a move, or fits several. A move that is well written but can't be
     /// made is no error: see [`Verdict::Illegal`].
     pub fn check<'level>(&self, level: &'level Level, moves: &Source) -> Result<Replay<'level>, Error> {
-        moves.check_size(LARGEST_LIST)?;
+        moves.check_size(Self::MAX_BYTES)?;
         self.check_span(level, &moves.span(0..moves.text().len()))
     }
 

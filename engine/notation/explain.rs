@@ -109,6 +109,9 @@ impl Context<'_, '_> {
             |spot: &Spot| !own.iter().any(|action| spot.cell.is_some_and(|to| self.aims_at(action, to)));
         let from = topology.name(first.from);
         match (phrase.to.filter(unreached), &phrase.load, phrase.way) {
+            (Some(to), ..) if to.cell == Some(first.from) => {
+                format!("that move would start and end at {from}")
+            }
             (Some(to), ..) if topology.geometry == Geometry::Places => {
                 format!("there is no exit from {from} to {}", to.text)
             }
@@ -127,7 +130,7 @@ impl Context<'_, '_> {
             |name| self.state.pieces().any(|(piece, _)| self.vocabulary.answers_to(self.state, piece, name));
         match (who, at) {
             (Some(Who::Named(name)), _) if !is_there(name) => {
-                format!("there is no piece {name} on the board")
+                format!("no piece on the board is called {name}")
             }
             (_, Some(spot)) => format!("nothing at {} can move", spot.text),
             (Some(Who::Named(name)), _) => format!("no rule lets {name} move here"),

@@ -20,10 +20,10 @@ mod write;
 
 use serde::Deserialize;
 
-pub(crate) use check::LARGEST_LIST;
 pub use check::{Replay, Verdict};
 pub(crate) use template::Template;
 use template::{Part, Separator, StartTemplate, SummaryTemplate};
+#[cfg(feature = "cli")]
 pub(crate) use write::Choice;
 pub use write::Written;
 

@@ -7,7 +7,7 @@ use super::phrase::{LOAD_JOINTS, NO_LOAD, after_piece};
 use super::resolve::{Context, Step};
 use super::scan::{HINTS, Scanner, Token};
 use super::template::{Part, Spelling};
-use super::vocabulary::{Vocabulary, destination};
+use super::vocabulary::{Form, Vocabulary, destination};
 use super::way;
 use crate::grid::{Action, Fault, Geometry, GridState};
 
@@ -60,8 +60,7 @@ impl Saying<'_> {
 
     /// Whether it reads well with nothing between it and the next.
     pub fn is_compact(&self, vocabulary: &Vocabulary) -> bool {
-        let is_own =
-            |form: &super::vocabulary::Form| form.shape.is_none() && form.rules.contains(&self.action.rule);
+        let is_own = |form: &Form| form.shape.is_none() && form.rules.contains(&self.action.rule);
         match self.parts {
             [Part::Text(text)] => text.chars().count() == 1,
             [.., Part::Direction(Spelling::Word)] => false,

@@ -9,6 +9,7 @@ use super::dialect::{Counts, Dialect};
 use super::phrase::{self, Fitter, Phrase, Who};
 use super::template::{Part, Spelling};
 use super::vocabulary::Vocabulary;
+use crate::grid::Thing;
 
 /// What may stand between moves: the punctuation of lists, and characters that don't show.
 const PUNCTUATION: &str = ",;\"'`“”‘’[](){}\u{FE0F}\u{FE0E}\u{200B}，、";
@@ -87,7 +88,7 @@ impl<'a> Scanner<'a> {
         self.found.retain(|phrase| self.dialect.allows(phrase) && !phrase.leaves_out_piece());
         let longest = self.found.iter().max_by_key(|phrase| phrase.end)?;
         let state = vocabulary.level.start();
-        let is_mover = |piece: crate::grid::Thing| {
+        let is_mover = |piece: Thing| {
             longest.from.is_none_or(|spot| spot.cell == Some(piece.cell))
                 && match longest.who {
                     Some(Who::Named(name)) => vocabulary.answers_to(&state, piece, name),

@@ -121,11 +121,11 @@ fn places_loads_cells_and_numbers_are_read() {
 #[test]
 fn an_impossible_move_is_illegal_and_other_text_is_an_error() {
     for (rules, board, typed, expected) in [
-        ("jumpin", JUMPIN, "W↑G←", "illegal at 2: there is no piece G on the board"),
+        ("jumpin", JUMPIN, "W↑G←", "illegal at 2: no piece on the board is called G"),
         ("jumpin", FOXES, "G↓ F←", "illegal at 2: "),
         ("jumpin", JUMPIN, "W→ W?", "moves:1:4: \"W?\" is not a move (moves look like \"W↑\")"),
         ("castle", CASTLE, "A C", "illegal at 1: there is no exit from A to C"),
-        ("tiles", TILES, "5 12", "illegal at 2: there is no piece 12 on the board"),
+        ("tiles", TILES, "5 12", "illegal at 2: no piece on the board is called 12"),
         ("tiles", TILES, "5 up", "moves:1:3: \"up\" is not a move"),
         ("peg-solitaire", PEGS, "a2-a9", "illegal at 1: a9 is not on the board"),
         ("peg-solitaire", PEGS, "a1-c1", "illegal at 1: nothing at a1 can move"),
@@ -159,8 +159,7 @@ fn a_text_that_fits_several_moves_takes_a_hint() {
 #[test]
 fn a_long_list_is_read() {
     let (rules, level) = load("biathlon", MAZE);
-    let typed = format!("{}uusus", "up, down, ".repeat(50_000));
-    let typed = typed.replace("uusus", "up, up, s, up, s");
+    let typed = format!("{}up, up, s, up, s", "up, down, ".repeat(50_000));
     let replay = rules.notation().check(&level, &Source::new("moves", typed)).unwrap();
     assert_eq!((replay.verdict(), replay.cost()), (&Verdict::Valid, 100_007));
 }

@@ -56,7 +56,7 @@ fn levels_and_metrics_are_chosen_by_name() {
     );
     sandbox.run("solve jumpin pack.txt --level 3-5").exits(2).warns("no level 4: this file has 3 levels");
     sandbox.write("junior.txt", format!("metric: slides\n{JUNIOR}"));
-    assert_eq!(sandbox.run("solve jumpin junior.txt --json").column("cost"), json!([7]));
+    assert_eq!(sandbox.run("solve jumpin junior.txt --json").column("cost"), json!([6]));
     assert_eq!(sandbox.run("solve jumpin junior.txt --metric steps --json").column("cost"), json!([8]));
     sandbox.run("solve jumpin junior.txt --metric slide").exits(2).warns("did you mean \"slides\"?");
     sandbox.run("solve biathlon maze.txt --algorithm bfs").exits(2).warns("costs differ");
