@@ -9,6 +9,7 @@ mod machine;
 mod program;
 mod runs;
 mod sieve;
+mod symmetry;
 mod table;
 mod trace;
 
@@ -20,6 +21,7 @@ pub(crate) use layout::{Field, Layout, Roster, Slot, ones};
 pub(crate) use machine::{KeyBuffer, Machine, MoveSet, Workspace};
 pub(crate) use program::{Fact, Facts, Link, Operator, Program, Term};
 use sieve::Sieve;
+pub(crate) use symmetry::Symmetries;
 use table::{Lens, Table};
 use trace::trace;
 pub(crate) use trace::{Scope, Uncompiled};
