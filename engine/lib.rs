@@ -5,6 +5,7 @@ mod board;
 pub mod cli;
 mod diagnostic;
 mod grid;
+mod looks;
 mod notation;
 mod packed;
 mod plugins;

@@ -24,6 +24,7 @@ mod layout;
 mod legend;
 mod likeness;
 mod lines;
+mod lookup;
 mod pack;
 mod places;
 mod position;

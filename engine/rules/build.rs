@@ -11,10 +11,11 @@ use super::kinds::Kinds;
 use super::metrics::MetricReader;
 use super::scope::{Record, Scope};
 use super::tree::Node;
-use super::{Registry, Rules, boards, unused};
+use super::{Registry, Rules, boards, looks, unused};
 use crate::board::Layout;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Span, quoted};
 use crate::grid::{Catalog, Geometry, Kind, Mechanics, ModifierEntry, Uses};
+use crate::looks::Looks;
 use crate::notation::{Notation, Style, Template};
 
 /// Each metric has an entry for every move, and each modifier may have one for every piece.
@@ -49,6 +50,7 @@ impl Builder<'_> {
         let layout = boards::layout(document, scope);
         let geometry = layout.as_ref().map(Layout::geometry);
         let format = boards::format(document, layout, &kinds, record);
+        let wishes = looks::wishes(document, format.as_ref(), scope);
         let (mechanics, templates) =
             self.mechanics(kinds.catalog.clone(), geometry.filter(|_| kinds.sound))?;
         let notation = Notation::new(mechanics.geometry, style?, templates).map_err(|why| {
@@ -57,6 +59,7 @@ impl Builder<'_> {
         });
         Some(Rules {
             name: name?,
+            looks: Arc::new(Looks::new(wishes, &mechanics.catalog, format.as_ref()?)),
             format: Arc::new(format?),
             notation: notation.ok()?,
             warnings: unused::warnings(document, &mechanics, &kinds.spans),

@@ -2,13 +2,13 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::FORMAT;
 use super::faults::{Faults, unknown_word};
 use super::reader::{self, ENTRIES};
 use super::tree::{Entry, Node, Value};
+use super::{FORMAT, looks};
 use crate::diagnostic::{Diagnostic, ErrorKind, Span, closest, quoted};
 
-pub(super) const FIELDS: [&str; 16] = [
+pub(super) const FIELDS: [&str; 17] = [
     "format",
     "name",
     "extends",
@@ -25,6 +25,7 @@ pub(super) const FIELDS: [&str; 16] = [
     "goal",
     "metrics",
     "notation",
+    "looks",
 ];
 
 /// What a file without `metrics` counts.
@@ -49,6 +50,7 @@ pub(super) struct Document {
     pub goal: Option<Node>,
     pub metrics: Vec<Entry>,
     pub notation: Option<Node>,
+    pub looks: Vec<Entry>,
     /// Where `remove` took away each piece or terrain.
     pub removed: HashMap<String, Span>,
 }
@@ -75,6 +77,7 @@ impl Document {
             goal: file.take("goal"),
             metrics: file.map_of_fields("metrics"),
             notation: file.fields("notation"),
+            looks: looks::with_named_fields(file.map("looks")),
             removed: HashMap::default(),
         };
         if document.metrics.is_empty() && document.extends.is_none() {
@@ -99,6 +102,7 @@ impl Document {
         merge_entries(&mut self.terrain, file.terrain, merge_fields);
         merge_entries(&mut self.legend, file.legend, replace);
         merge_entries(&mut self.edges, file.edges, replace);
+        merge_entries(&mut self.looks, file.looks, merge_look);
         merge_rules(&mut self.moves, file.moves);
         merge_rules(&mut self.modifiers, file.modifiers);
         merge_rules(&mut self.reactions, file.reactions);
@@ -257,6 +261,11 @@ fn merge_with(old: &mut Node, mut new: Node, merge: fn(&mut Node, Node)) {
 
 fn merge_fields(old: &mut Node, new: Node) {
     merge_with(old, new, replace);
+}
+
+/// What isn't fields is kept as it is, to be reported when it is read.
+fn merge_look(old: &mut Node, new: Node) {
+    if matches!(new.value, Value::Struct(..)) { merge_fields(old, new) } else { replace(old, new) }
 }
 
 fn merge_board(old: &mut Node, new: Node) {

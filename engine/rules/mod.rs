@@ -16,6 +16,7 @@ mod faults;
 mod grow;
 mod kinds;
 mod levels;
+mod looks;
 mod metrics;
 mod reader;
 mod registry;
@@ -40,6 +41,7 @@ pub(crate) use registry::{Family, PluginInfo};
 use crate::board::BoardFormat;
 use crate::diagnostic::{Diagnostic, Error, Source, Span};
 use crate::grid::Mechanics;
+use crate::looks::Looks;
 use crate::notation::Notation;
 
 /// The format of rule files that this version reads.
@@ -62,6 +64,7 @@ pub struct Rules {
     name: String,
     pub(crate) format: Arc<BoardFormat>,
     pub(crate) mechanics: Arc<Mechanics>,
+    pub(crate) looks: Arc<Looks>,
     notation: Notation,
     warnings: Vec<Diagnostic>,
     /// Where each of the mechanics' moves is written.

@@ -1,0 +1,57 @@
+//! The `looks` field.
+
+use foldhash::HashMap;
+
+use super::document::Document;
+use super::faults::choices;
+use super::scope::Scope;
+use super::tree::{Entry, Node, Value};
+use crate::board::BoardFormat;
+use crate::diagnostic::{Diagnostic, ErrorKind, quoted};
+use crate::looks::{Wearer, Wish};
+
+const FIELDS: [&str; 3] = ["colour", "shape", "glyph"];
+
+/// Writes out the short forms `"red"`, `Key` and `("red", Key)`, so that looks merge field by field.
+pub(super) fn with_named_fields(mut entries: Vec<Entry>) -> Vec<Entry> {
+    for Entry { value: node, .. } in &mut entries {
+        let (fields, values) = match &node.value {
+            Value::Tuple(None, values) if values.len() <= FIELDS.len() => (&FIELDS[..], values.clone()),
+            Value::Tuple(Some(_), _) => (&FIELDS[1..], vec![node.clone()]),
+            Value::Text(_) => (&FIELDS[..], vec![node.clone()]),
+            _ => continue,
+        };
+        let field = |(name, value): (&&str, Node)| Entry {
+            key: Node { span: value.span.clone(), value: Value::Text((*name).into()) },
+            value,
+        };
+        node.value = Value::Struct(None, fields.iter().zip(values).map(field).collect());
+    }
+    entries
+}
+
+/// Reads every entry. An inherited look for something that a variant has taken away is dropped.
+pub(super) fn wishes(
+    document: &Document,
+    format: Option<&BoardFormat>,
+    scope: Scope,
+) -> HashMap<Wearer, Wish> {
+    let mut wishes = HashMap::default();
+    for entry in &document.looks {
+        let (wish, Some(format)) = (scope.read::<Wish>(&entry.value), format) else { continue };
+        match Wearer::find(entry.name(), scope.catalog, format) {
+            Some(wearer) => wishes.extend(wish.map(|wish| (wearer, wish))),
+            None if entry.key.span.source().name() != document.head.source().name() => {}
+            None => scope.record.report_with(|| no_wearer(entry, scope)),
+        }
+    }
+    wishes
+}
+
+fn no_wearer(entry: &Entry, scope: Scope) -> Diagnostic {
+    let kinds = scope.catalog.iter().map(|(_, info)| info.name.as_str());
+    let known: Vec<&str> = kinds.chain(Wearer::PARTS.map(|(name, _)| name)).collect();
+    let message = format!("no piece, terrain or edge has the name {}", quoted(entry.name()));
+    Diagnostic::at(ErrorKind::UnknownName, &entry.key.span, message)
+        .with_optional_help(choices(entry.name(), known.iter().copied()))
+}
