@@ -145,7 +145,8 @@ mod tests {
         for command in cli.get_subcommands() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
             let example = format!("  puzzle-engine {}", command.get_name());
-            let line = help.lines().find(|line| line.starts_with(&example)).expect(command.get_name());
+            let line = help.lines().find(|line| line.starts_with(&example));
+            let line = line.unwrap_or_else(|| panic!("no example for {}", command.get_name()));
             let words = line.split_whitespace().take_while(|&word| word != ">");
             assert!(Cli::try_parse_from(words).is_ok(), "{line}");
         }
