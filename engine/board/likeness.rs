@@ -14,6 +14,9 @@ pub(super) const RULERS: &str = "-=_*~";
 
 pub(super) const OTHER_PUZZLE: &str = "if this board is for another puzzle, name that puzzle's rules";
 
+/// The start of a very long line says enough about it.
+const LONGEST_LOOK: usize = 1 << 16;
+
 /// How a line compares with the legend.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Look {
@@ -65,7 +68,7 @@ impl Reader {
         let (format, line) = (&*self.format, self.text(bytes.clone()));
         let last_digits = bytes.start + line.trim_end_matches(|it: char| it.is_ascii_digit()).len();
         let mut look = Look { wordy: is_wordy(line), ..Look::default() };
-        for at in self.symbols(bytes) {
+        for at in self.symbols(bytes).take(LONGEST_LOOK) {
             let text = self.text(at.clone());
             let is_space = text.starts_with(char::is_whitespace);
             let is_count = || {

@@ -44,5 +44,4 @@ pub use entry::{Board, Entry};
 pub(crate) use format::{BoardFormat, FormatPart, FormatProblem};
 pub use header::{Expectation, Header, HeaderName, rules_headers};
 pub(crate) use layout::Layout;
-pub(crate) use legend::{EdgeEntry, LegendEntry};
 pub use pack::Pack;
