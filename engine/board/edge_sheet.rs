@@ -11,7 +11,7 @@ impl Reader {
         let lines: Vec<Bytes> = self.unindented(rows)?.collect();
         let frame = usize::from(self.format.layout.has_frame());
         let columns = self.columns(&lines);
-        let (width, height) = ((columns + 1) / 2 - frame, lines.len().div_ceil(2) - frame);
+        let (width, height) = (columns.div_ceil(2) - frame, lines.len().div_ceil(2) - frame);
         self.check_cell_count(width.saturating_mul(height).max(width).max(height), lines[0].start)?;
         let edges = vec![[Edge::Open; 2]; width * height];
         let mut sheet = Sheet { width, height, marks: Vec::with_capacity(edges.len()), edges };

@@ -115,7 +115,10 @@ impl Items {
             return self.add_row(bytes);
         }
         match line.form {
+            // A spreadsheet saves an empty row as its commas.
+            Form::Text if self.reader.symbols(bytes.clone()).next().is_none() => self.add_gap(bytes),
             Form::Text => self.add_row(bytes),
+            Form::Quoted if self.has_quoted_cells(bytes.clone()) => self.add_row(bytes),
             Form::Quoted => self.add_quoted(bytes),
             Form::Comment => self.add_comment(bytes),
             Form::Code if self.quoted == 0 && self.is_places() => {}
@@ -174,6 +177,15 @@ impl Items {
             }
             self.run.push(Row::new(bytes));
         }
+    }
+
+    /// Whether each string is one cell of a spaced grid, as in `"10","11"`.
+    fn has_quoted_cells(&self, line: Bytes) -> bool {
+        let strings = || all_tokens(Rule::strings, self.reader.source.text(), line.clone());
+        self.reader.format.layout.has_words()
+            && !self.is_places()
+            && strings().nth(1).is_some()
+            && strings().all(|string| self.reader.symbols(string.bytes()).count() == 1)
     }
 
     fn add_quoted(&mut self, line: Bytes) {

@@ -81,7 +81,9 @@ impl Reader {
         let separates = |it: char| it.is_whitespace() || matches!(it, ',' | ';') && !self.is_symbol(it);
         let start = rest.start + self.text(rest.clone()).find(|it| !separates(it))?;
         rest.start = self.text(start..rest.end).find(separates).map_or(rest.end, |length| start + length);
-        Some(start..rest.start)
+        let word = self.text(start..rest.start);
+        let quotes = usize::from(word.len() > 2 && word.starts_with('"') && word.ends_with('"'));
+        Some(start + quotes..rest.start - quotes)
     }
 
     /// A row of a program's table, `[1, 2, 3],`, without its brackets.

@@ -177,7 +177,8 @@ impl Reader {
             None => commonest(lengths),
         };
         for &(row, length) in &rows {
-            if length > width || length < width && length > 0 && !may_be_short {
+            let is_empty_row = length == 0 && layout.size().is_some();
+            if length > width || length < width && !is_empty_row && !may_be_short {
                 return Err(self.wrong_length(row.bytes(), length, width, "cell"));
             }
         }

@@ -126,6 +126,8 @@ fn other_ways_to_write_a_board() {
     same("biathlon", "String[] maze = {\n \"XXX\\n\" +\n \"X@X\\n\" // start\n};", "XXX\nX@X\n");
     same("biathlon", "maze = \"\"\"\nXXX\nX@X\n\"\"\"", "XXX\nX@X\n");
     same("biathlon", "XXXX\n;X..X\nX@TX\n", "XXXX\nX@TX\n");
+    same("tiles", "My puzzle,,\n,,\n1,2,\n3,0,\n,,\n", "1 2\n3 0\n");
+    same("tiles", "\"01\",\"02\"\n\"3\",\"0\"\n", "1 2\n3 0\n");
     same("tiles", "1,2\n3,_\n", "1 2\n3 0\n");
     same("tiles", "01\t02\n03\t00\n", "1 2\n3 0\n");
     same("tiles", "[[1, 2],\n [3, 0]]\n", "1 2\n3 0\n");
