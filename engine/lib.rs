@@ -11,6 +11,7 @@ mod packed;
 mod plugins;
 mod rules;
 mod search;
+mod shortcuts;
 mod solving;
 
 pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};

@@ -75,6 +75,15 @@ impl Logic {
         }
     }
 
+    /// Whether the test depends on some thing that is picked out.
+    pub fn mentions(&self, picked: &impl Fn(Thing) -> bool) -> bool {
+        match self {
+            Self::Some(things) | Self::None(things) => things.iter().any(|&thing| picked(thing)),
+            Self::All(parts) | Self::Any(parts) => parts.iter().any(|part| part.mentions(picked)),
+            Self::AtLeast(terms, _) => terms.iter().any(|(_, term)| term.mentions(picked)),
+        }
+    }
+
     pub fn negated(self) -> Self {
         match self {
             Self::Some(things) => Self::None(things),

@@ -1,6 +1,7 @@
 //! How a puzzle is played: the part of a rule file that has nothing to do with text.
 
-use std::sync::Arc;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
 
 use serde::Deserialize;
 
@@ -110,6 +111,8 @@ pub(crate) struct Mechanics {
     /// Never empty. The first is the default.
     pub metrics: Vec<Metric>,
     pub reads: Reads,
+    /// Where the solver keeps tables that serve more than one level.
+    pub memo: OnceLock<Arc<dyn Any + Send + Sync>>,
 }
 
 /// The optional parts of a board that some condition looks at.

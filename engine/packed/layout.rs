@@ -157,6 +157,28 @@ impl Layout {
         self.slots[fact as usize]
     }
 
+    pub fn is_bit(&self, fact: Fact) -> bool {
+        matches!(self.slot(fact), Slot::Bit(_))
+    }
+
+    /// For each word, the bits that depend on these facts.
+    pub fn masks_of(&self, facts: &[Fact]) -> Vec<u64> {
+        let mut masks = vec![0; self.words];
+        for &fact in facts {
+            match self.slot(fact) {
+                Slot::Nowhere => {}
+                Slot::Bit(bit) => masks[bit as usize / 64] |= 1 << (bit % 64),
+                Slot::Value { roster, .. } => {
+                    self.rosters[roster as usize]
+                        .fields
+                        .iter()
+                        .for_each(|field| masks[field.word as usize] |= field.mask());
+                }
+            }
+        }
+        masks
+    }
+
     #[inline]
     pub fn contains(&self, key: &[u64], fact: Fact) -> bool {
         match self.slot(fact) {

@@ -14,7 +14,7 @@ mod table;
 mod trace;
 
 use effect::{Effect, Patch, Swap};
-pub(crate) use groups::Groups;
+pub(crate) use groups::{Group, Groups};
 use key_test::KeyTest;
 pub(crate) use keys::{KeyList, with_key_list};
 pub(crate) use layout::{Field, Layout, Roster, Slot, ones};

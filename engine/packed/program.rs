@@ -83,6 +83,8 @@ pub(crate) struct Link {
 /// trust a plugin.
 pub(crate) struct Program {
     pub facts: Facts,
+    /// For each cell, every thing that could cover it.
+    pub covering: Lists<Thing>,
     /// For each fact, whether any position could have it. Terms name no others.
     pub possible: Vec<bool>,
     /// Sorted.

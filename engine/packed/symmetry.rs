@@ -51,6 +51,15 @@ impl<'a> Symmetries<'a> {
         }
     }
 
+    /// Whether some symmetry leaves this position as it is.
+    pub fn fix(&self, key: &[u64]) -> bool {
+        let mut image = key.to_vec();
+        self.maps.iter().any(|map| {
+            write_image(self.layout, map, key, &mut image);
+            image == key
+        })
+    }
+
     fn least_by_facts(&self, key: &mut [u64]) {
         let original = SmallVec::<[u64; 32]>::from_slice(key);
         let mut image = original.clone();

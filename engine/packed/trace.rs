@@ -50,7 +50,7 @@ pub(crate) fn trace(level: &Level, scope: Scope, budget: &Budget) -> Result<Prog
         Err(Uncompiled::Unsuitable) if fuse => run(false),
         traced => traced,
     }?;
-    Ok(traced.into_program(level, facts, memory)?)
+    Ok(traced.into_program(level, (candidates, facts), memory)?)
 }
 
 /// For each cell the things that could cover it, and all the changing ones as facts.
@@ -320,7 +320,12 @@ impl<'a> Tracer<'a> {
 
 impl Traced {
     /// Drops what names impossible facts.
-    fn into_program(self, level: &Level, facts: Facts, mut memory: Reservation) -> Result<Program, Limit> {
+    fn into_program(
+        self,
+        level: &Level,
+        (covering, facts): (Lists<Thing>, Facts),
+        mut memory: Reservation,
+    ) -> Result<Program, Limit> {
         let Self { possible, mut operators, links, .. } = self;
         let can_be = |fact: &Fact| possible[*fact as usize];
         let (mut terms, mut clauses) = (Lists::default(), Lists::default());
@@ -360,6 +365,7 @@ impl Traced {
             forbidden: Logic::constant(false),
             move_rules: level.mechanics.moves.len() as u32,
             _memory: memory,
+            covering,
             facts,
             possible,
             operators,

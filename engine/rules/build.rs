@@ -120,8 +120,18 @@ impl Builder<'_> {
         }
         self.check_load(weigher, &catalog);
         let (forbid, goal, metrics) = (all(forbid)?, goal?, all(metrics)?);
-        let mechanics =
-            Mechanics { geometry, catalog, moves, modifiers, reactions, forbid, goal, metrics, reads };
+        let mechanics = Mechanics {
+            geometry,
+            catalog,
+            moves,
+            modifiers,
+            reactions,
+            forbid,
+            goal,
+            metrics,
+            reads,
+            memo: Default::default(),
+        };
         Some((mechanics, all(templates)?))
     }
 

@@ -101,6 +101,10 @@ impl Budget {
         Reservation { account: Arc::clone(&self.account), bytes: 0 }
     }
 
+    pub(crate) fn memory_limit(&self) -> usize {
+        self.solver.memory.limit()
+    }
+
     /// The bytes that nobody has reserved yet.
     pub(crate) fn memory_left(&self) -> usize {
         self.solver.memory.limit().saturating_sub(self.solver.memory.used())

@@ -1,16 +1,20 @@
 //! Solving a level: compile it, search it, and turn the path back into moves.
 
 mod direct;
+mod informed;
 mod plain;
 mod prices;
 mod replay;
+mod strategy;
 
 use crate::grid::{Fault, GridState, Level};
-use crate::packed::{KeyList, Machine, Scope, Uncompiled, with_key_list};
-use crate::search::{
-    Algorithm, Budget, End, Outcome, Report, SearchError, Solution, Solver, search_in_parallel,
-};
+use crate::packed::{KeyBuffer, Machine, Scope, Uncompiled, with_key_list};
+use crate::search::{Algorithm, Budget, Cost, Outcome, Report, SearchError, Solution, Solver, Stats};
 use plain::PlainSpace;
+use strategy::{Conclusion, Effort};
+
+/// The key after each move, and the move's cost.
+type Steps = Vec<(KeyBuffer, Cost)>;
 
 type Answer<'level> = Result<Report<Solution<GridState<'level>>>, SearchError>;
 
@@ -35,7 +39,7 @@ impl Level {
             return without_search(Outcome::Unsolvable);
         }
         match Machine::compile(self, Scope::Reachable, budget) {
-            Ok(machine) => with_key_list!(machine.layout.words, solve_packed(&machine, algorithm, budget)),
+            Ok(machine) => solve_packed(&machine, algorithm, Effort::USUAL, budget),
             Err(Uncompiled::Unsuitable) => direct::solve(self, algorithm, budget),
             Err(Uncompiled::Limit(limit)) => without_search(Outcome::Stopped { limit, lower_bound: 0 }),
         }
@@ -48,26 +52,21 @@ impl Level {
     }
 }
 
-fn solve_packed<'level, L: KeyList>(
+fn solve_packed<'level>(
     machine: &Machine<'level>,
-    algorithm: Algorithm,
+    asked: Algorithm,
+    effort: Effort,
     budget: &Budget,
 ) -> Answer<'level> {
-    let space = PlainSpace::<L>::new(machine);
-    let algorithm = match (algorithm, machine.program.uniform_cost()) {
-        (Algorithm::Auto, Some(_)) => Algorithm::Bfs,
-        (Algorithm::Auto, None) => Algorithm::Dijkstra,
-        (asked, _) => asked,
-    };
-    let run = search_in_parallel(&space, algorithm, budget, None)?;
-    let outcome = match run.end {
-        End::Solved(path) => {
-            let keys = (1..path.states.len()).map(|at| L::words(path.states.get(at)));
-            Outcome::Solved(replay::moves(machine, keys.zip(path.costs.iter().copied()))?)
+    use strategy::run;
+    let Conclusion { outcome, algorithm, shortcuts } =
+        with_key_list!(machine.layout.words, run(machine, asked, effort, budget))?;
+    let outcome = match outcome {
+        Outcome::Solved(steps) => {
+            Outcome::Solved(replay::moves(machine, steps.iter().map(|(key, cost)| (&key[..], *cost)))?)
         }
-        End::Unsolvable => Outcome::Unsolvable,
-        End::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
-        End::AllowanceUsed { .. } => unreachable!("the search was given no allowance"),
+        Outcome::Unsolvable => Outcome::Unsolvable,
+        Outcome::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
     };
-    Ok(Report { outcome, stats: budget.stats(run.algorithm) })
+    Ok(Report { outcome, stats: Stats { shortcuts, ..budget.stats(algorithm) } })
 }

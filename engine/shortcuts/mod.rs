@@ -1,0 +1,38 @@
+//! Bounds, prunings and invariants, each proved from a level's compiled operators.
+//!
+//! Nothing here asks a plugin anything. A variant that adds a move adds operators, and a shortcut
+//! that they break no longer finds its conditions met. All need a [flat](crate::packed::Program::is_flat)
+//! program.
+
+mod aims;
+mod assignment;
+mod bound;
+mod culling;
+mod folding;
+mod frozen;
+mod linear;
+mod matching;
+mod parity;
+mod patterns;
+mod projection;
+mod regression;
+mod shelf;
+mod variables;
+
+pub(crate) use aims::Aims;
+pub(crate) use bound::{Bound, BoundScratch, Groundwork, Plan};
+pub(crate) use folding::{Fold, FoldScratch};
+pub(crate) use linear::{Linear, breaks_count_parity};
+pub(crate) use parity::breaks_permutation_parity;
+
+use crate::packed::{Fact, Machine};
+
+/// The possible facts that can't be there together with this one, as their pieces would overlap.
+fn overlapping<'a>(machine: &'a Machine, fact: Fact) -> impl Iterator<Item = Fact> + 'a {
+    let (scenery, program) = (&machine.level.scenery, &machine.program);
+    let thing = program.facts.thing(fact);
+    let cells = scenery.cells_of(thing).filter(move |_| scenery.info(thing).solid);
+    let others = cells.flat_map(move |cell| program.covering[cell.index()].iter().copied());
+    let solid = others.filter(move |&other| other != thing && scenery.info(other).solid);
+    solid.filter_map(|other| program.facts.find(other)).filter(|&other| program.possible[other as usize])
+}

@@ -1,0 +1,133 @@
+//! Choosing which variables share a pattern database. Any choice is sound; a good one is tighter.
+
+use super::variables::Variables;
+use crate::packed::{Machine, Term};
+
+/// Variables, by their index.
+pub(super) type Pattern = Vec<usize>;
+
+/// Each lookup costs time in every state, so only this many variables and sums are used.
+const MOST_VARIABLES: usize = 512;
+const MOST_SUMS: usize = 6;
+/// The tables beside one with the agent only count the remaining work, so small ones will do.
+const SIDE_ENTRIES: usize = 1 << 10;
+
+pub(super) struct Planner<'a> {
+    machine: &'a Machine<'a>,
+    variables: &'a Variables,
+    /// The variables that the goal constrains.
+    wanted: Vec<usize>,
+    /// The lone piece that most of those can't change without, such as a player; and those variables.
+    agent: Option<(usize, Vec<usize>)>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(machine: &'a Machine<'a>, variables: &'a Variables) -> Self {
+        let wanted: Vec<usize> =
+            (0..variables.list.len()).filter(|&index| variables.list[index].goals.is_some()).collect();
+        let pieces_needed = |operator: u32| {
+            machine.program.terms[operator as usize].iter().filter_map(|term| match *term {
+                Term::Present(fact) => variables
+                    .home(fact)
+                    .map(|(piece, _)| piece)
+                    .filter(|&piece| variables.list[piece].is_piece),
+                _ => None,
+            })
+        };
+        let mut served = std::collections::BTreeMap::<usize, Vec<usize>>::new();
+        for &variable in &wanted {
+            let Some((&first, rest)) = variables.changers[variable].split_first() else { continue };
+            let always = |&piece: &usize| {
+                piece != variable && rest.iter().all(|&other| pieces_needed(other).any(|p| p == piece))
+            };
+            pieces_needed(first)
+                .find(always)
+                .into_iter()
+                .for_each(|agent| served.entry(agent).or_default().push(variable));
+        }
+        let agent = served.into_iter().max_by_key(|(_, served)| served.len());
+        Self { machine, variables, wanted, agent }
+    }
+
+    pub fn entries(&self, pattern: &[usize]) -> usize {
+        pattern
+            .iter()
+            .fold(1, |entries, &variable| entries.saturating_mul(self.variables.list[variable].size as usize))
+    }
+
+    /// Lists of patterns with at most so many entries each, where that can be done. The tables in a
+    /// list are added up, and the highest total is the bound.
+    pub fn plan(&self, entries: usize) -> Vec<Vec<Pattern>> {
+        // A flag always fits beside the agent, as that table only grows in step with the board.
+        let fitting = |(agent, served): &(usize, Vec<usize>)| {
+            let fits = |&variable: &usize| {
+                !self.variables.list[variable].is_piece || self.entries(&[*agent, variable]) <= entries
+            };
+            let served: Vec<usize> = served.iter().copied().filter(fits).collect();
+            (!served.is_empty()).then_some((*agent, served))
+        };
+        let Some((agent, served)) = &self.agent.as_ref().and_then(fitting) else {
+            return Some(self.partition(&[], entries)).filter(|sum| !sum.is_empty()).into_iter().collect();
+        };
+        let (mut sums, mut uncovered, mut spent) = (Vec::new(), served.clone(), 0_usize);
+        while !uncovered.is_empty()
+            && sums.len() < MOST_SUMS
+            && spent <= entries.saturating_mul(MOST_SUMS / 2)
+        {
+            let mut pattern = vec![*agent];
+            self.spread(&mut pattern, &uncovered, entries);
+            self.spread(&mut pattern, served, entries);
+            uncovered.retain(|variable| !pattern.contains(variable));
+            spent += self.entries(&pattern);
+            let rest = self.partition(&pattern, entries.min(SIDE_ENTRIES));
+            sums.push([pattern].into_iter().chain(rest).collect());
+        }
+        sums
+    }
+
+    fn distance(&self, a: usize, b: usize) -> i64 {
+        let xy = |variable: usize| self.machine.level.topology().xy(self.variables.list[variable].cell);
+        i64::from(xy(a).0 - xy(b).0).pow(2) + i64::from(xy(a).1 - xy(b).1).pow(2)
+    }
+
+    /// Adds the variables farthest from those it has, since a tour is as long as its outliers make it.
+    fn spread(&self, pattern: &mut Pattern, from: &[usize], entries: usize) {
+        loop {
+            let others = if pattern.len() > 1 { &pattern[1..] } else { &from[..1] };
+            let remoteness =
+                |&variable: &usize| others.iter().map(|&other| self.distance(variable, other)).min();
+            let Some(next) =
+                from.iter().copied().filter(|next| !pattern.contains(next)).max_by_key(remoteness)
+            else {
+                return;
+            };
+            if pattern.len() > 1 && self.entries(pattern).saturating_mul(self.entries(&[next])) > entries {
+                return;
+            }
+            pattern.push(next);
+        }
+    }
+
+    /// The other wanted variables in compact clusters, since neighbours get in each other's way most.
+    fn partition(&self, taken: &[usize], entries: usize) -> Vec<Pattern> {
+        let mut left: Vec<usize> =
+            self.wanted.iter().copied().filter(|v| !taken.contains(v)).take(MOST_VARIABLES).collect();
+        left.sort_by_key(|&variable| self.variables.list[variable].cell);
+        let mut patterns = Vec::new();
+        while !left.is_empty() {
+            let mut pattern = vec![left.remove(0)];
+            loop {
+                let spread = |&index: &usize| {
+                    pattern.iter().map(|&other| self.distance(left[index], other)).sum::<i64>()
+                };
+                let fits = |&index: &usize| {
+                    self.entries(&pattern).saturating_mul(self.entries(&[left[index]])) <= entries
+                };
+                let Some(nearest) = (0..left.len()).min_by_key(spread).filter(fits) else { break };
+                pattern.push(left.remove(nearest));
+            }
+            patterns.push(pattern);
+        }
+        patterns
+    }
+}
