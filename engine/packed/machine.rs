@@ -114,6 +114,11 @@ impl<'level> Machine<'level> {
         self.moves.workspace(self.layout.words)
     }
 
+    #[cfg(test)]
+    pub fn is_sieved(&self) -> bool {
+        matches!(self.moves.0, Mover::Sieve { .. })
+    }
+
     pub fn start(&self) -> KeyBuffer {
         self.layout.encode(self.program.start.iter().copied())
     }

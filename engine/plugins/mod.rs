@@ -1,6 +1,8 @@
 //! The built-in mechanics. They use nothing that a plugin from another crate can't.
 
 mod conditions;
+#[cfg(test)]
+pub(crate) mod kit;
 mod modifiers;
 mod moves;
 

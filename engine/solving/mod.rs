@@ -6,6 +6,8 @@ mod plain;
 mod prices;
 mod replay;
 mod strategy;
+#[cfg(test)]
+pub(crate) mod tests;
 
 use crate::grid::{Fault, GridState, Level};
 use crate::packed::{KeyBuffer, Machine, Scope, Uncompiled, with_key_list};

@@ -40,3 +40,20 @@ impl Condition for Adjacent {
         })))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{edged, holds};
+
+    #[test]
+    fn things_must_touch_in_the_given_direction() {
+        assert_eq!(holds(r#"Adjacent("player", "box")"#, ["$@", "$.@", "$./.@"]), [true, false, false]);
+        assert_eq!(holds(r#"Adjacent("player", "mud", Right)"#, ["@~", "~@"]), [true, false]);
+        assert!(!edged(r#"goal: Adjacent("player", "box")"#).on("@|$").is_solved());
+    }
+
+    #[test]
+    fn a_large_piece_is_not_beside_itself() {
+        assert_eq!(holds(r#"Adjacent("log", "log")"#, ["AA.B", "AAB."]), [false, true]);
+    }
+}

@@ -64,3 +64,18 @@ impl Condition for NoneLeft {
         Ok(Test::all(board.placements(&self.of).into_iter().map(|thing| !board.is(thing))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::holds;
+
+    #[test]
+    fn both_ends_of_a_range_count() {
+        assert_eq!(
+            holds(r#"Count(["box", "mud"], (1, 2))"#, ["..", "$.", "$~", "$~$"]),
+            [false, true, true, false]
+        );
+        assert_eq!(holds(r#"Count(of: "box", is: 1, on: "exit")"#, ["$E", "$%", "%%"]), [false, true, false]);
+        assert_eq!(holds(r#"NoneLeft(["gem", "mud"])"#, ["@$", "@*", "@~"]), [true, false, false]);
+    }
+}

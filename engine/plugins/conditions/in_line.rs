@@ -54,3 +54,20 @@ impl Condition for InLine {
         })))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid, holds};
+
+    #[test]
+    fn walls_and_stoppers_block_the_view() {
+        let sees = r#"InLine(piece: "guard", with: "player", stopped_by: "box")"#;
+        assert_eq!(holds(sees, ["G.*@", "G#.@", "G.$@", "G./.@"]), [true, false, false, false]);
+    }
+
+    #[test]
+    fn a_forbidden_position_is_named_in_the_refusal() {
+        let game = grid(r#"forbid: InLine("guard", "player")"#).on("@./.G");
+        assert_says(game.refusal("R"), "it ends in a position that the rules forbid: InLine(");
+    }
+}

@@ -111,3 +111,33 @@ impl Condition for OnTargets {
         Ok(Test::all(wanted.into_values().map(Test::any)))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid, holds};
+
+    #[test]
+    fn pieces_that_the_picture_leaves_out_may_be_anywhere() {
+        let rules = grid(r#"moves: Walk(["player", "box"]), goal: Picture()"#);
+        assert_eq!(rules.on("$.@./goal:/..$.").optimum(), Some(3));
+    }
+
+    #[test]
+    fn what_rules_remove_must_be_gone() {
+        let rules = grid(r#"modifiers: Collect("gem"), goal: Picture()"#);
+        assert_eq!(rules.on("*@./goal:/..@").optimum(), Some(3));
+    }
+
+    #[test]
+    fn boards_that_give_no_goal_are_refused() {
+        assert_says(grid("goal: Picture()").error_on("@."), "need a goal picture");
+        assert_says(grid("goal: Picture()").error_on("@./goal:/@$"), "has no such box");
+        assert_says(grid("goal: OnTargets()").error_on("@A"), "no target");
+    }
+
+    #[test]
+    fn a_target_is_for_one_named_piece() {
+        assert_eq!(holds("OnTargets()", ["Aa"]), [false]);
+        assert_eq!(grid(r#"moves: Walk("log"), goal: OnTargets()"#).on("A..aB").optimum(), Some(3));
+    }
+}

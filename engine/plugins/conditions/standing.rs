@@ -84,3 +84,16 @@ impl Condition for Covered {
         Ok(Test::all(spots.map(|spot| Test::any([!board.is(spot), board.has(&self.by, spot.cell())]))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::holds;
+
+    #[test]
+    fn some_every_and_covered_differ() {
+        let boards = ["%$", "%E", "$E", "E.", "$."];
+        assert_eq!(holds(r#"On("box", "exit")"#, boards), [true, true, false, false, false]);
+        assert_eq!(holds(r#"AllOn("box", "exit")"#, boards), [false, true, false, true, false]);
+        assert_eq!(holds(r#"Covered("exit", "box")"#, boards), [true, false, false, false, true]);
+    }
+}

@@ -66,3 +66,30 @@ impl Condition for Together {
         Ok(Test::any(board.cells().map(|place| self.at(board, place))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid, places};
+
+    fn together<const N: usize>(parameters: &str, boards: [&str; N]) -> [bool; N] {
+        boards.map(|board| places(&format!("goal: Together({parameters})")).on(board).is_solved())
+    }
+
+    #[test]
+    fn a_keeper_makes_company_harmless() {
+        let boards = ["A box gem -> B/B player", "A box gem player -> B/B", "A box -> B/B gem"];
+        assert_eq!(together(r#"piece: "box", with: "gem", without: "player""#, boards), [true, false, false]);
+    }
+
+    #[test]
+    fn company_is_counted() {
+        let boards = ["A box gem", "A box gem gem", "A gem gem"];
+        assert_eq!(together(r#"piece: "box", with: "gem", outnumbered: true"#, boards), [false, true, false]);
+        assert_eq!(together(r#""gem", "gem""#, boards), [false, true, true]);
+    }
+
+    #[test]
+    fn a_grid_has_no_company() {
+        assert_says(grid(r#"goal: Together("box", "gem")"#).error(), "use Adjacent");
+    }
+}

@@ -32,3 +32,28 @@ impl Modifier for Barrier {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{edged, grid};
+
+    #[test]
+    fn it_stops_only_its_pieces() {
+        let rules = grid(
+            r#"moves: [Walk("player"), Push("player", "box")], modifiers: Barrier(at: "mud", piece: "box")"#,
+        );
+        assert_eq!(rules.on("~@$~").outcomes(), ["@.$~"]);
+        assert_eq!(
+            edged(r#"modifiers: Barrier("fence")"#).on("@fE").refusal("R"),
+            "a fence stops the player"
+        );
+    }
+
+    #[test]
+    fn when_makes_it_a_gate() {
+        let rules = grid(
+            r#"moves: [Walk("player"), Push("player", "box")], modifiers: Barrier(at: "door", when: Not(On("box", "pad")))"#,
+        );
+        assert_eq!(rules.on("o$@DE").optimum(), Some(4));
+    }
+}

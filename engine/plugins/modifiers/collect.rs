@@ -64,3 +64,29 @@ impl Modifier for Collect {
         turn.entered(step).try_for_each(|cell| self.gather(turn, cell, None))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid};
+
+    #[test]
+    fn the_last_item_waits_for_the_others() {
+        let game = grid(r#"modifiers: Collect(items: ["gem", "mud", "box"], last: "box")"#).on("~*@$");
+        assert_eq!(game.refusal("R"), "the box must wait until no gem or mud is left");
+        assert_eq!(game.after("LLRRR"), "...@");
+    }
+
+    #[test]
+    fn a_slide_collects_all_along_its_way() {
+        let rules = grid(r#"moves: Slide(piece: "player", until: Blocked), modifiers: Collect("gem")"#);
+        assert_eq!(rules.on("@*.*.").after("R"), "....@");
+    }
+
+    #[test]
+    fn the_last_item_must_be_an_item() {
+        assert_says(
+            grid(r#"modifiers: Collect(items: "gem", last: "box")"#).error(),
+            "must be under `items` too",
+        );
+    }
+}

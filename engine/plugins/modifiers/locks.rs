@@ -120,3 +120,41 @@ impl Modifier for Locks {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, edged, grid, places};
+
+    #[test]
+    fn a_key_is_kept_unless_it_is_used_up() {
+        let locks =
+            |use_up| grid(&format!(r#"modifiers: Locks(opens: {{ "key": "door" }}, use_up: {use_up})"#));
+        assert_eq!(locks(false).on("k@DDE").refusal("R"), "the door needs the key");
+        assert_eq!(locks(false).on("k@DDE").optimum(), Some(5));
+        assert_eq!(locks(true).on("k@DDE").optimum(), None);
+        assert_eq!(locks(true).on("kk@DDE").optimum(), Some(7));
+    }
+
+    #[test]
+    fn an_edge_takes_a_key_each_time() {
+        let game = edged(r#"modifiers: Locks(opens: { "gem": "fence" }, use_up: true)"#).on("@ *f.");
+        assert_eq!(game.cost("RR"), 2);
+        assert_eq!(game.refusal("RRL"), "the fence needs the gem");
+    }
+
+    #[test]
+    fn labels_must_match_and_the_start_is_entered_too() {
+        let rules = places(r#"modifiers: Locks({ "key": "door" })"#);
+        assert_eq!(
+            rules.on("A player key=iron -> B/B door=gold exit").refusal("B"),
+            "the door gold needs the key gold"
+        );
+        assert_eq!(rules.on("A player key=gold -> B/B door=gold exit").optimum(), Some(1));
+        assert_eq!(rules.on("A player key=gold door=gold exit").optimum(), None);
+    }
+
+    #[test]
+    fn a_key_is_no_lock() {
+        assert_says(grid(r#"modifiers: Locks({ "key": "key" })"#).error(), "both a key and a lock");
+    }
+}

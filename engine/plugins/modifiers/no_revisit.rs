@@ -47,3 +47,15 @@ impl Modifier for NoRevisit {
         self.mark(turn, turn.entered(step))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::grid;
+
+    #[test]
+    fn no_cell_is_entered_twice() {
+        let game = grid("modifiers: NoRevisit()").on("@./..");
+        assert_eq!(game.refusal("RDU"), "b1 has been entered before");
+        assert_eq!(game.refusal("RDLU"), "a1 has been entered before");
+    }
+}

@@ -53,3 +53,24 @@ impl Modifier for OneWay {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, edged, grid};
+
+    #[test]
+    fn on_says_which_steps_are_limited() {
+        let game =
+            |on| grid(&format!(r#"modifiers: OneWay(ways: {{ "ice": Right }}, on: {on})"#)).on("@_./...");
+        assert_eq!(game("Both").refusal("RRL"), "\"ice\" can't be passed in that direction");
+        assert_says(game("Both").refusal("RD"), "that direction");
+        assert_eq!(game("Entering").cost("RD"), 2);
+        assert_eq!(game("Leaving").cost("RRL"), 3);
+    }
+
+    #[test]
+    fn an_edge_is_crossed_one_way() {
+        let rules = edged(r#"modifiers: OneWay({ "fence": Left })"#);
+        assert_eq!((rules.on("Ef@").optimum(), rules.on("@fE").optimum()), (Some(1), None));
+    }
+}

@@ -55,3 +55,27 @@ impl Modifier for Teleport {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid};
+
+    #[test]
+    fn pads_form_a_ring_in_reading_order() {
+        let game = grid(r#"modifiers: Teleport("pad")"#).on("@o#o.#o.");
+        assert_eq!(game.after("RR"), ".o#o@#o.");
+        assert_eq!(game.after("RRLR"), ".o#o.#o@");
+        assert_eq!(game.after("RRLRLL"), "@o#o.#o.");
+    }
+
+    #[test]
+    fn a_piece_stays_if_the_twin_is_taken() {
+        let rules = grid(r#"moves: [Walk("player"), Push("player", "box")], modifiers: Teleport("pad")"#);
+        assert_eq!(rules.on("@$o.#o").after("RRR"), "..o@#$");
+    }
+
+    #[test]
+    fn a_lone_pad_is_refused() {
+        assert_says(grid(r#"modifiers: Teleport("pad")"#).error_on("@oE"), "leads nowhere");
+    }
+}

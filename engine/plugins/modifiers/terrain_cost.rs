@@ -31,3 +31,24 @@ impl Modifier for TerrainCost {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{edged, grid};
+
+    #[test]
+    fn it_replaces_the_cost_of_entering() {
+        let rules =
+            grid(r#"moves: Walk(piece: "player", cost: 2), modifiers: TerrainCost({ "mud": 5, "ice": 0 })"#);
+        assert_eq!(["R", "RL", "L"].map(|moves| rules.on("_@~").cost(moves)), [5, 7, 0]);
+        assert_eq!(rules.on("@~~E/___.").optimum(), Some(4));
+    }
+
+    #[test]
+    fn the_highest_counts_in_one_step_and_a_slide_adds_up_its_steps() {
+        assert_eq!(edged(r#"modifiers: TerrainCost({ "mud": 3, "fence": 4 })"#).on("@f~").cost("R"), 4);
+        let slide =
+            grid(r#"moves: Slide(piece: "player", until: Blocked), modifiers: TerrainCost({ "mud": 3 })"#);
+        assert_eq!(slide.on("@~.~.").cost("R"), 5);
+    }
+}

@@ -66,3 +66,26 @@ impl Modifier for Trail {
         Ok(step.to())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid};
+
+    #[test]
+    fn the_step_is_priced_before_the_terrain_goes() {
+        let game = grid(r#"modifiers: [Trail(removes: "mud"), TerrainCost({ "mud": 3 })]"#).on("@~.");
+        assert_eq!((game.cost("RRL"), game.after("RR").as_str()), (5, "..@"));
+    }
+
+    #[test]
+    fn it_swaps_only_what_it_finds() {
+        let rules = grid(r#"modifiers: Trail(removes: "ice", adds: "mud", on: Leaving)"#);
+        assert_eq!(rules.on("@_..").after("RRR"), ".~.@");
+        assert_eq!(grid(r#"modifiers: Trail(adds: "mud")"#).on("@..").after("RR"), "~~@");
+    }
+
+    #[test]
+    fn it_must_change_something() {
+        assert_says(grid("modifiers: Trail()").error(), "`removes`, `adds` or both");
+    }
+}

@@ -38,3 +38,21 @@ impl Modifier for WallLimit {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, edged};
+
+    #[test]
+    fn the_load_is_weighed_before_the_step_adds_to_it() {
+        let game = edged(r#"modifiers: [Collect("gem"), WallLimit({ "fence": 1, "hedge": 0 })]"#).on("@h*f*");
+        assert_eq!(game.cost("RR"), 2);
+        assert_eq!(game.refusal("RL"), "the player carries 1, and a hedge allows 0");
+        assert_eq!(game.refusal("RRL"), "the player carries 2, and a fence allows 1");
+    }
+
+    #[test]
+    fn it_needs_something_to_be_collected() {
+        assert_says(edged(r#"modifiers: WallLimit({ "fence": 1 })"#).error(), "collect");
+    }
+}

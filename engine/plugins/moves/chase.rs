@@ -85,3 +85,30 @@ impl MoveRule for Chase {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{RuleFile, assert_says, grid};
+
+    fn chase(parameters: &str) -> RuleFile {
+        grid(&format!(r#"reactions: Chase(piece: "guard", target: "player", {parameters})"#))
+    }
+
+    #[test]
+    fn the_first_direction_that_gets_closer_is_taken() {
+        assert_eq!(chase("directions: [Horizontal, Vertical]").on("@.../...G").after("R"), ".@../..G.");
+        assert_eq!(chase("directions: [Vertical, Horizontal]").on("@.../...G").after("R"), ".@.G/....");
+        assert_eq!(chase("").on("@.#G/....").after("R"), ".@#G/....");
+    }
+
+    #[test]
+    fn a_chaser_catches_and_a_runaway_flees() {
+        assert_eq!(chase("steps: 2").on("@..G").after("R"), ".G..");
+        assert_eq!(chase("flee: true").on("@.G.").after("R"), ".@.G");
+    }
+
+    #[test]
+    fn a_kind_cannot_chase_itself() {
+        assert_says(grid(r#"reactions: Chase("guard", "guard")"#).error(), "can't chase its own kind");
+    }
+}

@@ -86,3 +86,28 @@ impl MoveRule for Ferry {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid, places};
+
+    #[test]
+    fn each_party_comes_up_once() {
+        let rules = places(r#"moves: Ferry(piece: "player", carries: ["box", "gem"], load: (1, 2))"#);
+        // One box, two boxes, the gem, or a box and the gem.
+        assert_eq!(rules.on("A player box box gem -> B/B exit").outcomes().len(), 4);
+        assert_eq!(rules.on("A player -> B/B box exit").optimum(), None);
+    }
+
+    #[test]
+    fn the_slowest_passenger_sets_the_cost() {
+        let rules = places(r#"moves: Ferry("player", "box", 2, Slowest)"#);
+        assert_eq!(rules.on("A player box=2,7 -> B/B exit").optimum(), Some(7));
+        assert_says(rules.error_on("A player box=slow -> B/B exit"), "each box needs a whole number");
+    }
+
+    #[test]
+    fn a_grid_has_no_ferries() {
+        assert_says(grid(r#"moves: Ferry("player", "box", 1)"#).error(), "share a cell");
+    }
+}

@@ -67,3 +67,34 @@ impl MoveRule for Jump {
         turn.land(lifted, cell, Some(direction)).map(drop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, edged, grid};
+
+    #[test]
+    fn a_jump_clears_a_whole_row() {
+        let rules = grid(r#"moves: Jump(piece: "player", over: ["box", "mud"])"#);
+        assert_eq!(rules.on(".@$~$..").outcomes(), ["..$~$@."]);
+        assert_eq!(rules.on(".@$").refusal("L"), "the player has nothing to jump over at a1");
+        assert_eq!(rules.on(".@$").refusal("R"), "the board ends at c1");
+        assert_eq!(rules.on("@$*.").refusal("R"), "the gem is in the way");
+    }
+
+    #[test]
+    fn a_short_jump_captures() {
+        let rules = grid(r#"moves: Jump(piece: "player", over: "box", most: 1, capture: true)"#);
+        assert_eq!(rules.on(".$$@$.").outcomes(), [".$$..@"]);
+    }
+
+    #[test]
+    fn a_wall_on_an_edge_stops_a_jump() {
+        let game = edged(r#"moves: Jump("player", "box")"#).on("@ $|.");
+        assert_eq!(game.refusal("R"), "a wall stands between b1 and c1");
+    }
+
+    #[test]
+    fn a_large_piece_cannot_jump() {
+        assert_says(grid(r#"moves: Jump("log", "box")"#).error(), "pieces of one cell");
+    }
+}

@@ -51,3 +51,17 @@ impl MoveRule for Pull {
         turn.land(follower, cell, Some(direction)).map(drop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::grid;
+
+    #[test]
+    fn the_piece_behind_follows() {
+        let rules = grid(r#"moves: Pull("player", ["box", "log"])"#);
+        assert_eq!(rules.on("$@./...").outcomes(), [".$@/..."]);
+        assert_eq!(rules.on("$@./...").refusal("D"), "there is no box or log to pull");
+        assert_eq!(rules.on("AA@.").after("R"), ".AA@");
+        assert_eq!(rules.on("$@*").refusal("R"), "the gem is in the way");
+    }
+}

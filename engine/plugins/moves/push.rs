@@ -88,3 +88,30 @@ impl MoveRule for Push {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid};
+
+    #[test]
+    fn most_limits_the_row() {
+        let push = |most| grid(&format!(r#"moves: Push(piece: "player", pushes: "box", most: {most})"#));
+        assert_eq!(push(2).on(".@$$.").outcomes(), ["..@$$"]);
+        assert_eq!(push(1).on(".@$$.").refusal("R"), "the box at d1 is in the way");
+        assert_eq!(push(1).on(".@$$.").refusal("L"), "there is no box to push");
+        assert_eq!(push(2).on("@$$#").refusal("R"), "d1 is a wall");
+    }
+
+    #[test]
+    fn a_pushed_piece_glides_on_alone() {
+        let rules = grid(r#"moves: Push(piece: "player", pushes: "box", until: Blocked)"#);
+        assert_eq!(rules.on("@$...*").after("R"), ".@..$*");
+    }
+
+    #[test]
+    fn a_large_piece_pushes_with_its_whole_front() {
+        let rules = grid(r#"moves: Push(piece: "player", pushes: ["log", "box"], most: 2)"#);
+        assert_eq!(rules.on("@A../.A$.").after("R"), ".@A./..A$");
+        assert_says(rules.on("@A./.A#").refusal("R"), "would run into a wall");
+    }
+}

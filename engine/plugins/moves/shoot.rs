@@ -79,3 +79,25 @@ impl MoveRule for Shoot {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::grid;
+
+    fn shot(parameters: &str, board: &str) -> Vec<String> {
+        grid(&format!(r#"moves: Shoot(piece: "player", targets: "gem", {parameters})"#)).on(board).outcomes()
+    }
+
+    #[test]
+    fn a_shot_passes_pieces_but_not_walls() {
+        assert_eq!(shot("", "*#*@$**/*..*..."), ["*#.@$../*......"]);
+        assert_eq!(shot("", "@#*"), ["@#*"]);
+    }
+
+    #[test]
+    fn parameters_shorten_a_shot() {
+        assert_eq!(shot("range: 2", "@.**"), ["@..*"]);
+        assert_eq!(shot(r#"stopped_by: ["gem", "mud"]"#, "*~@**"), ["*~@.*"]);
+        assert_eq!(shot("aim: true, directions: Horizontal", "*@*"), ["*@.", ".@*"]);
+    }
+}

@@ -58,3 +58,37 @@ impl MoveRule for Slide {
         turn.glide(piece, direction, &self.until).map(drop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid, places};
+
+    #[test]
+    fn until_says_where_it_stops() {
+        let slide = |until| grid(&format!(r#"moves: Slide(piece: "player", until: {until})"#));
+        assert_eq!(slide("NextCell").on("@__..$").after("R"), ".@_..$");
+        assert_eq!(slide(r#"Off("ice")"#).on("@__..$").after("R"), ".__@.$");
+        assert_eq!(slide("Blocked").on("@__..$").after("R"), ".__.@$");
+        assert_eq!(slide(r#"Hits("box")"#).on("@__..$").after("R"), ".__.@$");
+        assert_eq!(slide(r#"Hits("gem")"#).on("@__..$").refusal("R"), "no gem would stop the player");
+    }
+
+    #[test]
+    fn a_long_piece_keeps_to_its_line() {
+        let game = grid(r#"moves: Slide(piece: "log", along: Length)"#).on("AA./...");
+        assert_eq!(game.outcomes(), [".AA/..."]);
+        assert_eq!(game.refusal("D"), "the log slides only along its length");
+    }
+
+    #[test]
+    fn a_slide_round_teleporters_must_end() {
+        let rules = grid(r#"moves: Slide(piece: "player", until: Blocked), modifiers: Teleport("pad")"#);
+        assert_eq!(rules.on("o@.o").refusal("R"), "the player would never stop");
+    }
+
+    #[test]
+    fn parameters_without_a_meaning_are_refused() {
+        assert_says(grid(r#"moves: Slide(piece: "box", along: Length)"#).error(), "several cells");
+        assert_says(places(r#"moves: Slide("player")"#).error(), "straight lines");
+    }
+}

@@ -49,3 +49,19 @@ impl MoveRule for Toggle {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::grid;
+
+    #[test]
+    fn every_cell_can_be_pressed() {
+        assert_eq!(grid(r#"moves: Toggle("mud")"#).on("~..").outcomes(), [".~.", ".~~", "~~~"]);
+    }
+
+    #[test]
+    fn the_centre_can_be_skipped() {
+        let rules = grid(r#"moves: Toggle(terrain: "mud", directions: Right, skip_centre: true)"#);
+        assert_eq!(rules.on("..#").outcomes(), ["..#", ".~#"]);
+    }
+}

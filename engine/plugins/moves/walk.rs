@@ -36,3 +36,35 @@ impl MoveRule for Walk {
         turn.step(turn.piece()?, direction).map(drop)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{assert_says, grid, places};
+
+    #[test]
+    fn a_step_needs_a_free_cell() {
+        let game = grid("").on("#@$/..E");
+        assert_eq!(game.outcomes(), ["#.$/.@E"]);
+        assert_eq!(game.refusal("L"), "a1 is a wall");
+        assert_eq!(game.refusal("U"), "the board ends at b1");
+        assert_eq!(game.refusal("R"), "the box is in the way");
+    }
+
+    #[test]
+    fn a_leap_passes_over_walls() {
+        let knight = grid(r#"moves: Walk(piece: "player", directions: Leap(2, 1))"#);
+        assert_eq!(knight.on("@#./##./...").outcomes(), [".#./##./.@.", ".#./##@/..."]);
+    }
+
+    #[test]
+    fn exits_are_one_way() {
+        assert_eq!(places("").on("A player -> B/B -> C/C exit -> A").optimum(), Some(2));
+        assert_eq!(places("").on("A player/B exit -> A").optimum(), None);
+    }
+
+    #[test]
+    fn parameters_without_a_meaning_are_refused() {
+        assert_says(grid("moves: Walk(piece: [])").error(), "`piece` is empty");
+        assert_says(places(r#"moves: Walk("player", Left)"#).error(), "places have exits, not directions");
+    }
+}

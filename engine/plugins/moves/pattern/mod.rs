@@ -202,3 +202,61 @@ impl MoveRule for Pattern {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::plugins::kit::{RuleFile, assert_says, edged, grid};
+
+    fn pattern(before: &str, after: &str, rest: &str) -> RuleFile {
+        grid(&format!("moves: Pattern(before: {before}, after: {after}, {rest})").replace('\'', "\""))
+    }
+
+    #[test]
+    fn it_is_turned_and_mirrored_only_on_request() {
+        let swap = |rest| pattern("['player', 'box']", "['box', 'player']", rest).on("$@$/.$.").outcomes();
+        assert_eq!(swap(""), ["$$@/.$."]);
+        assert_eq!(swap("mirror: true"), ["$$@/.$.", "@$$/.$."]);
+        assert_eq!(swap("directions: Sides"), ["$$$/.@.", "$$@/.$.", "@$$/.$."]);
+    }
+
+    #[test]
+    fn what_one_side_alone_names_goes_or_comes() {
+        let fill = pattern("['player', 'box', 'mud']", "['empty', 'player', 'ice']", "");
+        assert_eq!(fill.on("@$~").outcomes(), [".@_"]);
+        assert_eq!(fill.on("@$.").refusal("R"), "the pattern doesn't fit at a1");
+        assert_eq!(pattern("['player', 'empty']", "['player', 'gem']", "").on("@.").outcomes(), ["@*"]);
+    }
+
+    #[test]
+    fn wildcards_match_and_keep_what_is_there() {
+        let push =
+            pattern("['player', 'box|gem', 'empty+!mud']", "['empty', 'player', 'box|gem']", "mirror: true");
+        assert_eq!(push.on("~$@*.").outcomes(), ["~$.@*"]);
+        let climb =
+            pattern("[['any', 'empty'], ['player', 'wall']]", "[['any', 'player'], ['empty', 'wall']]", "");
+        assert_eq!(climb.on("$./@#").outcomes(), ["$@/.#"]);
+        assert!(climb.on("$./@.").outcomes().is_empty());
+    }
+
+    #[test]
+    fn a_wall_on_an_edge_parts_its_cells() {
+        let rules =
+            edged(r#"moves: Pattern(before: ["player", "gem"], after: ["player", "empty"], mirror: true)"#);
+        assert_eq!(rules.on("*|@ *").outcomes(), ["*|@ ."]);
+    }
+
+    #[test]
+    fn patterns_without_a_meaning_are_refused() {
+        for (before, after, words) in [
+            ("['box']", "['box', 'empty']", "the same number of rows"),
+            ("['bux']", "['box']", "no piece or terrain is called \"bux\""),
+            ("['box+gem']", "['box']", "a cell holds one piece"),
+            ("['box', 'wall']", "['box', 'empty']", "can't make or remove a wall"),
+            ("['empty']", "['box|gem']", "must be the same as in `before`"),
+            ("['any']", "['any']", "needs a cell"),
+            ("['log', 'empty']", "['empty', 'log']", "pieces of one cell"),
+        ] {
+            assert_says(pattern(before, after, "").error(), words);
+        }
+    }
+}
