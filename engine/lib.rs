@@ -1,5 +1,6 @@
 //! Optimal solutions to puzzles whose rules are written in a file.
 
+mod analysis;
 mod board;
 #[cfg(feature = "cli")]
 pub mod cli;

@@ -4,6 +4,7 @@
 //! `values` for arguments, `input` for rules and levels, `batch` to work on levels in parallel, and
 //! `page`, `record` and `printer` for what comes out.
 
+mod analyze;
 mod batch;
 mod check;
 mod compare;
@@ -59,6 +60,7 @@ enum Command {
     Lint(lint::Args),
     Test(test::Args),
     Compare(compare::Args),
+    Analyze(analyze::Args),
     List(list::Args),
     New(new::Args),
     Completions(completions::Args),
@@ -97,6 +99,7 @@ impl Command {
             Self::Lint(args) => (args.output.json, args.run(context)),
             Self::Test(args) => (args.output.json, args.run(context)),
             Self::Compare(args) => (args.output.json, args.run(context)),
+            Self::Analyze(args) => (args.output.json, args.run(context)),
             Self::List(args) => (args.output.json, args.run(context)),
             Self::New(args) => (false, args.run(context)),
             Self::Completions(args) => (false, args.run(context, Cli::command())),

@@ -1,18 +1,22 @@
 //! `solve`: an optimal solution for each level.
 
+mod all;
+
 use std::path::PathBuf;
 
 use super::batch::Batch;
 use super::input::{self, Boards, Loaded};
 use super::options::{BOARD_HELP, LevelOptions, OutputOptions, RULES_HELP, SearchOptions};
+use super::printer::Printer;
 use super::searching::Found;
-use super::{Context, Exit, Page};
+use super::{Context, Exit, Page, values};
 use crate::diagnostic::Error;
 use crate::search::{Outcome, Solver};
 
 const EXAMPLES: &str = "\
 Examples:
   puzzle-engine solve jumpin board.txt
+  puzzle-engine solve jumpin board.txt --all --max-solutions 20
   puzzle-engine solve sokoban pack.xsb --level 1-20 --metric pushes --timeout 10s --json";
 
 /// Find an optimal solution for each level
@@ -26,6 +30,12 @@ pub(super) struct Args {
     /// Print the board after each move
     #[arg(long)]
     steps: bool,
+    /// List every optimal solution, up to --max-solutions
+    #[arg(long, conflicts_with = "steps")]
+    all: bool,
+    /// With --all, list no more than this many
+    #[arg(long, value_name = "N", default_value = "100", requires = "all", value_parser = values::count)]
+    max_solutions: u64,
     #[command(flatten)]
     pub output: OutputOptions,
     #[command(flatten)]
@@ -41,13 +51,26 @@ impl Args {
         let boards = Boards::new(&self.boards);
         let batch = Batch::start(&context.printer, self.search.solver());
         batch.run(boards.jobs(&rules, self.levels.level.as_ref()), |job, solver| {
-            job.page(self.output.json, metric, |page, loaded| self.solve(page, loaded, solver, job.is_only))
+            job.page(self.output.json, metric, |page, loaded| {
+                let printer = job.is_only.then_some(&context.printer);
+                self.solve(page, loaded, solver, printer)
+            })
         });
         Ok(())
     }
 
-    fn solve(&self, page: &mut Page, loaded: &Loaded, solver: &Solver, is_only: bool) -> Result<(), Error> {
-        let answer = loaded.solve(page, solver, self.search.stats)?;
+    /// The only level of a command is given the printer, as it needn't wait for its turn.
+    fn solve(
+        &self,
+        page: &mut Page,
+        loaded: &Loaded,
+        solver: &Solver,
+        printer: Option<&Printer>,
+    ) -> Result<(), Error> {
+        let is_only = printer.is_some();
+        let mut answer = loaded.solve(page, solver, self.search.stats)?;
+        let all = all::Request { loaded, solver, printer, most: self.max_solutions };
+        let listed = self.all.then(|| all.list(page, &mut answer)).transpose()?;
         let steps =
             answer.found().filter(|_| self.steps).map(|found| positions(loaded, found)).transpose()?;
         page.record(|| {
@@ -57,9 +80,13 @@ impl Args {
                 record =
                     record.with("bytes", answer.stats.peak_bytes).with("shortcuts", &answer.stats.shortcuts);
             }
+            if let Some(listed) = &listed {
+                record = listed.add_to(record);
+            }
             if self.steps { record.with("steps", &steps) } else { record }
         });
         match &answer.outcome {
+            Outcome::Solved(_) if self.all => {}
             Outcome::Solved(found) => {
                 board(page, loaded, is_only);
                 solution(page, loaded, found, solver);

@@ -102,10 +102,13 @@ pub(super) fn show_size(bytes: usize) -> String {
 
 /// A number with commas between its thousands.
 pub(super) fn show_count(count: u64) -> String {
-    match count {
-        ..1000 => count.to_string(),
-        _ => format!("{},{:03}", show_count(count / 1000), count % 1000),
-    }
+    show_digits(&count.to_string())
+}
+
+/// The same for a number of any size, given its digits.
+pub(super) fn show_digits(digits: &str) -> String {
+    let groups = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy);
+    groups.collect::<Vec<_>>().join(",")
 }
 
 /// "1 level" or "2 levels".

@@ -60,7 +60,7 @@ impl Notation {
     /// If the moves are not legal there, or the rules go wrong on the way.
     pub fn write(&self, level: &Level, moves: &[Move]) -> Result<Written, Error> {
         let vocabulary = Vocabulary::new(self, level);
-        let writer = Writer { vocabulary: &vocabulary, moves };
+        let writer = Writer { vocabulary: &vocabulary, from: level.start(), moves };
         // Moves that would run together are set further apart. Their numbers can always be read.
         for care in [Care::Usual, Care::Spaced, Care::Lines] {
             let draft = writer.write(care)?;
@@ -69,6 +69,14 @@ impl Notation {
             }
         }
         Ok(writer.write(Care::Numbers)?.written)
+    }
+
+    /// Writes one move from a position other than the start.
+    pub(crate) fn write_move(&self, from: &GridState, played: &Move) -> Result<String, Error> {
+        let vocabulary = Vocabulary::new(self, from.level());
+        let writer =
+            Writer { vocabulary: &vocabulary, from: from.clone(), moves: std::slice::from_ref(played) };
+        Ok(writer.write(Care::Usual)?.written.moves.concat())
     }
 
     /// Every legal step from a position, with its text.
@@ -110,6 +118,7 @@ type Mark = (std::ops::Range<usize>, usize);
 
 struct Writer<'a> {
     vocabulary: &'a Vocabulary<'a>,
+    from: GridState<'a>,
     moves: &'a [Move],
 }
 
@@ -142,7 +151,7 @@ impl<'a> Writer<'a> {
 
     fn replay(&self, care: Care) -> Result<(Vec<Said<'a>>, GridState<'a>), Fault> {
         let vocabulary = self.vocabulary;
-        let (mut state, mut last) = (vocabulary.level.start(), None::<Mover>);
+        let (mut state, mut last) = (self.from.clone(), None::<Mover>);
         let mut steps = Vec::with_capacity(self.moves.len());
         for action in self.moves.iter().flat_map(|run| &run.actions) {
             let context = Context { vocabulary, state: &state, last, repeats: false };

@@ -1,0 +1,42 @@
+//! Why an analysis has no result.
+
+use crate::grid::Fault;
+use crate::search::{Cost, Limit, SearchError};
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Halt {
+    /// No solution costs less than `lower_bound`.
+    #[error("{limit}")]
+    Stopped { limit: Limit, lower_bound: Cost },
+    #[error(transparent)]
+    Failed(#[from] SearchError),
+}
+
+impl Halt {
+    /// Adds what was known of the optimum when the work stopped.
+    pub fn knowing(self, bound: Cost) -> Self {
+        match self {
+            Self::Stopped { limit, lower_bound } => {
+                Self::Stopped { limit, lower_bound: lower_bound.max(bound) }
+            }
+            failed => failed,
+        }
+    }
+
+    /// The compiled rules and the plugins themselves disagree about a move.
+    pub(super) fn unsteady() -> Self {
+        Fault("a plugin gave different moves for the same position".into()).into()
+    }
+}
+
+impl From<Limit> for Halt {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped { limit, lower_bound: 0 }
+    }
+}
+
+impl From<Fault> for Halt {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault.into())
+    }
+}
