@@ -33,3 +33,8 @@ pub mod plugin {
         Thing, Things, Turn, Until, Uses,
     };
 }
+
+/// Runs the manual's Rust examples as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryManual;

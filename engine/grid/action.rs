@@ -31,16 +31,9 @@ pub(crate) struct Action {
     pub lands: Option<Thing>,
     /// The answers to the rule's `choose` calls, which replay it.
     pub choices: SmallVec<[u32; 4]>,
-    /// How many of those chose the direction.
-    pub turns: usize,
 }
 
 impl Action {
-    /// Whether the rule, the actor and the direction name this step and no other.
-    pub fn is_plain(&self) -> bool {
-        self.choices.len() == self.turns && self.turns <= 1
-    }
-
     pub fn actor(&self) -> Actor {
         self.piece.map_or(Actor::Cell(self.from), Actor::Piece)
     }

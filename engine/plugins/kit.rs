@@ -22,7 +22,7 @@ const PLACES: &str = r#"board: Places(), pieces: { "player": (), "box": (), "gem
 /// A rule file with these fields. Unless they say otherwise, the player walks to the exit.
 fn rule_file(kinds: &str, notation: &str, fields: &str) -> String {
     let defaults = [("moves:", r#"Walk("player")"#), ("goal:", r#"On("player", "exit")"#)];
-    let missing = defaults.iter().filter(|(field, _)| !fields.contains(field));
+    let missing = defaults.iter().filter(|(field, _)| !fields.split([' ', ',']).any(|word| word == *field));
     let defaults: String = missing.map(|(field, value)| format!("{field} {value}, ")).collect();
     format!("Rules(format: 1, {kinds} notation: ({notation}), {defaults}{fields})")
 }

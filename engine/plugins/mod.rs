@@ -5,6 +5,8 @@ mod conditions;
 pub(crate) mod kit;
 mod modifiers;
 mod moves;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use conditions::{
     Adjacent, AllOn, Count, Covered, InLine, NoneLeft, On, OnTargets, Picture, Together,

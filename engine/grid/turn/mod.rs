@@ -57,8 +57,6 @@ pub struct Turn<'a> {
     /// The modifiers whose `when` holds.
     modifiers: SmallVec<[u32; 8]>,
     direction: Option<Direction>,
-    /// How often the direction was picked from several.
-    turns: usize,
     /// While a straight run goes on, the only direction on offer.
     onward: Option<Direction>,
     load: SmallVec<[Thing; 2]>,
@@ -84,7 +82,6 @@ impl<'a> Turn<'a> {
             rule: 0,
             modifiers: SmallVec::new(),
             direction: None,
-            turns: 0,
             onward: None,
             load: SmallVec::new(),
             aim: None,
@@ -132,7 +129,6 @@ impl<'a> Turn<'a> {
         (self.rule, self.direction, self.aim, self.reason, self.draft.surcharge) =
             (rule, None, None, None, 0);
         self.load.clear();
-        self.turns = 0;
         // Of equal pieces in one place, the top one stands for all.
         if self.draft.mover.is_some_and(|piece| self.top(piece) != piece) {
             return Err(Refusal(()));
@@ -214,7 +210,6 @@ impl<'a> Turn<'a> {
             joined_cost,
             lands: self.draft.mover,
             choices: self.script.answers(),
-            turns: self.turns,
         }
     }
 
@@ -287,7 +282,6 @@ impl Turn<'_> {
     /// If there is none, as in a place without exits.
     pub fn choose_direction(&mut self, directions: &Directions) -> Result<Direction, Refusal> {
         let ways = self.scenery.topology().ways(self.cell(), directions);
-        self.turns += usize::from(ways.len() > 1);
         let way = match self.onward {
             Some(onward) => ways.into_iter().find(|&way| way == onward).ok_or(Refusal(()))?,
             None => ways[self.choose(ways.len())?],
