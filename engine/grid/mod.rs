@@ -24,14 +24,14 @@ mod uses;
 pub use action::Move;
 pub(crate) use action::{Action, Actor, Streak};
 pub use amount::Amount;
+pub(crate) use direction::Geometry;
 pub use direction::{Direction, Directions};
-pub(crate) use direction::{Geometry, Heading};
 pub use kind::Kind;
 pub(crate) use kind::{Catalog, Fate, KindInfo, Role, Shape};
 pub use level::Level;
 pub(crate) use lists::Lists;
+pub(crate) use logic::Logic;
 pub use logic::Test;
-pub(crate) use logic::{Logic, ThingSet};
 pub(crate) use mechanics::{
     Formula, Join, Mechanics, Metric, ModifierEntry, MoveEntry, Pricing, Reaction, Reads, Requirement, Run,
     Scan,
@@ -50,6 +50,6 @@ pub(crate) use state::{Attempt, Collected, Snapshot};
 pub use survey::Survey;
 pub use topology::Cell;
 pub(crate) use topology::{Edge, Floor, Place, Topology};
-pub(crate) use turn::{Assumptions, Verdict};
+pub(crate) use turn::Verdict;
 pub use turn::{Lifted, Refusal, Step, Turn, Until};
 pub use uses::Uses;
