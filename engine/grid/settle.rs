@@ -22,9 +22,9 @@ pub(crate) fn settle<S: Clone + PartialEq>(
     for group in reactions.chunk_by(|a, b| a.run == Run::UntilStill && b.run == Run::UntilStill) {
         for round in 1_usize.. {
             let mut busy = None;
-            for reaction in first..first + group.len() {
-                if sweep(reaction, state)? {
-                    busy = Some(&reactions[reaction].rule.name);
+            for (index, reaction) in (first..).zip(group) {
+                if sweep(index, state)? {
+                    busy = Some(&reaction.rule.name);
                 }
             }
             let (Some(name), Run::UntilStill) = (busy, group[0].run) else { break };

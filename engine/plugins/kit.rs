@@ -65,7 +65,7 @@ impl RuleFile {
     /// Why the rules don't load.
     #[track_caller]
     pub fn error(&self) -> String {
-        Rules::parse(&self.0).err().expect("the rules should be refused").first().message().to_owned()
+        Rules::parse(&self.0).map(drop).expect_err("the rules should be refused").first().message().to_owned()
     }
 
     /// Why the rules refuse a board.

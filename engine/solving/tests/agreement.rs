@@ -27,7 +27,8 @@ fn compare(case: &Case, machine: &Machine) -> usize {
     let mut open: VecDeque<GridState> = VecDeque::from([start]);
     while keys.len() < MOST_STATES {
         // Every other one is the newest, so that deep positions are reached too.
-        let Some(state) = (if keys.len() % 2 == 0 { open.pop_front() } else { open.pop_back() }) else {
+        let Some(state) = (if keys.len().is_multiple_of(2) { open.pop_front() } else { open.pop_back() })
+        else {
             break;
         };
         let key = machine.key_of(state.position());

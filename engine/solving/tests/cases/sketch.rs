@@ -48,7 +48,7 @@ impl Sketch {
             let mut cells = vec![dice.below(self.cells.len())];
             while cells.len() < size {
                 let last = cells[cells.len() - 1];
-                let goes_right = (last + 1) % self.width != 0 && dice.one_in(2);
+                let goes_right = last % self.width + 1 < self.width && dice.one_in(2);
                 cells.push(last + if goes_right { 1 } else { self.width });
             }
             if cells.iter().all(|&cell| self.cells.get(cell) == Some(&'.')) {
