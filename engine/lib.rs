@@ -10,6 +10,8 @@ mod looks;
 mod notation;
 mod packed;
 mod plugins;
+#[cfg(feature = "cli")]
+mod render;
 mod rules;
 mod search;
 mod shortcuts;

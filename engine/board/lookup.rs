@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::entry::Board;
 use super::format::BoardFormat;
 use super::legend::Naming;
 use crate::grid::{Edge, Kind, Word};
@@ -36,5 +37,12 @@ impl BoardFormat {
             }
         }
         symbols
+    }
+}
+
+impl Board {
+    /// Whether the piece with this index has `PartOf` symbols, and its own symbol in its first cell.
+    pub(crate) fn has_head_first(&self, piece: usize) -> bool {
+        self.tails[0].get(&piece).is_some_and(|parts| parts.first() == Some(&None))
     }
 }

@@ -21,6 +21,7 @@ mod page;
 mod printer;
 mod progress;
 mod record;
+mod render;
 mod searching;
 mod solve;
 mod test;
@@ -61,6 +62,7 @@ enum Command {
     Test(test::Args),
     Compare(compare::Args),
     Analyze(analyze::Args),
+    Render(render::Args),
     List(list::Args),
     New(new::Args),
     Completions(completions::Args),
@@ -100,6 +102,7 @@ impl Command {
             Self::Test(args) => (args.output.json, args.run(context)),
             Self::Compare(args) => (args.output.json, args.run(context)),
             Self::Analyze(args) => (args.output.json, args.run(context)),
+            Self::Render(args) => (args.output.json, args.run(context)),
             Self::List(args) => (args.output.json, args.run(context)),
             Self::New(args) => (false, args.run(context)),
             Self::Completions(args) => (false, args.run(context, Cli::command())),

@@ -20,7 +20,7 @@ figures! {
     House Tower Fence Bale Plant Mushroom Cabbage
     Person Monster Robot Rabbit Fox Wolf Goat Cow Bull Horse
     Car Boat Rower Saucer
-    Fill Plate Frame Stripes Dots Waves Bricks Bridge Hidden
+    Fill Plate Frame Stripes Dots Waves Chequers Bricks Bridge Hidden
 }
 
 impl Figure {

@@ -1,0 +1,259 @@
+//! `render`: a picture, a sheet, an animation or a page.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use super::batch::Batch;
+use super::files::{Existing, write_whole};
+use super::input::{self, Boards, Job, Loaded};
+use super::options::{BOARD_HELP, LevelOptions, OutputOptions, RULES_HELP, SearchOptions};
+use super::{Context, Exit, Page, check, values};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
+use crate::grid::Move;
+use crate::notation::{Verdict, Written};
+use crate::render::{self, Chapter, Scene, Script, Stage};
+use crate::search::{Cost, Outcome, Solver};
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle-engine render jumpin board.txt -o board.svg --path
+  puzzle-engine render jumpin pack.txt -o sheet.png
+  puzzle-engine render jumpin pack.txt -o solution.gif --level 3
+  puzzle-engine render jumpin pack.txt -o pack.html";
+
+const MOST_LEVELS: usize = 1000;
+
+/// Draw levels as a picture, an animation or a page to play
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[arg(help = RULES_HELP)]
+    rules: PathBuf,
+    #[arg(help = BOARD_HELP)]
+    board: PathBuf,
+    /// The file to write: .svg, .png, .gif or .html
+    #[arg(short = 'o', long = "output", value_name = "FILE")]
+    file: PathBuf,
+    /// In an SVG or PNG, draw the path of the solution or of --moves
+    #[arg(long)]
+    path: bool,
+    /// Show these moves rather than the optimal solution; - reads standard input
+    #[arg(long, allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// Read the moves from this file
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    moves_file: Option<PathBuf>,
+    /// The width of a cell [default: 80, or less for a large board]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=1000))]
+    cell: Option<u32>,
+    /// The levels in each row of a sheet
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    columns: Option<u16>,
+    /// In a page, a level with up to this many positions can be played
+    #[arg(long, value_name = "N", default_value = "5000", value_parser = values::count)]
+    playable: u64,
+    #[command(flatten)]
+    pub output: OutputOptions,
+    #[command(flatten)]
+    levels: LevelOptions,
+    #[command(flatten)]
+    search: SearchOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Format {
+    Svg,
+    Png,
+    Gif,
+    Html,
+}
+
+impl Format {
+    fn of(file: &Path) -> Result<Self, Error> {
+        match file.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "svg" => Ok(Self::Svg),
+            "png" => Ok(Self::Png),
+            "gif" => Ok(Self::Gif),
+            "html" | "htm" => Ok(Self::Html),
+            _ => Err(Diagnostic::in_file(
+                ErrorKind::Value,
+                file.display().to_string(),
+                "this name doesn't say which format to write",
+            )
+            .with_help("end it in .svg, .png, .gif or .html")
+            .into()),
+        }
+    }
+}
+
+/// What has been drawn of each level, by its number.
+#[derive(Default)]
+struct Drawn {
+    scenes: BTreeMap<usize, Scene>,
+    chapters: BTreeMap<usize, Chapter>,
+    animation: Option<Vec<u8>>,
+}
+
+/// The moves to show for a level, and what to say of them.
+struct Line {
+    played: Option<(Vec<Move>, Written)>,
+    cost: Option<Cost>,
+    note: String,
+}
+
+impl Line {
+    fn script(&self) -> Option<Script<'_>> {
+        self.played.as_ref().map(|(moves, written)| Script { moves, texts: written.moves() })
+    }
+}
+
+/// One run of the command.
+struct Studio<'a> {
+    args: &'a Args,
+    format: Format,
+    moves: Option<Source>,
+    drawn: Mutex<Drawn>,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Result<(), Error> {
+        let format = Format::of(&self.file)?;
+        let (metric, paths) = (self.levels.metric.as_deref(), std::slice::from_ref(&self.board));
+        let rules = input::rules(&context.registry, &self.rules, paths, metric)?;
+        let read_moves = || {
+            input::moves(self.moves.as_deref().unwrap_or_default(), self.moves_file.as_deref(), &self.board)
+        };
+        let moves = (self.moves.is_some() || self.moves_file.is_some()).then(read_moves).transpose()?;
+        let boards = Boards::new(paths);
+        let jobs: Vec<Job> = boards.jobs(&rules, self.levels.level.as_ref()).take(MOST_LEVELS + 1).collect();
+        let studio = Studio { args: self, format, moves, drawn: Mutex::default() };
+        studio.check(&jobs)?;
+        Batch::start(&context.printer, self.search.solver()).run(jobs.into_iter(), |job, solver| {
+            job.page(self.output.json, metric, |page, loaded| studio.draw(page, loaded, solver, job.is_only))
+        });
+        if context.printer.is_stopped() {
+            return Ok(());
+        }
+        studio
+            .finish(rules.name())?
+            .map_or(Ok(()), |bytes| write_whole(&self.file, &bytes, Existing::Replace))
+    }
+}
+
+impl Studio<'_> {
+    /// Refuses what can be refused before any work is done.
+    fn check(&self, jobs: &[Job]) -> Result<(), Error> {
+        let Args { rules, board, moves_file, file, .. } = self.args;
+        let is_file =
+            |input: &PathBuf| input.canonicalize().is_ok_and(|input| file.canonicalize().ok() == Some(input));
+        let levels = jobs.iter().filter(|job| job.entry.is_ok()).count();
+        let (message, help) = if [rules, board].into_iter().chain(moves_file).any(is_file) {
+            ("the picture would replace a file that it is made from".into(), "give -o another name")
+        } else if levels > 1 && self.format == Format::Gif {
+            ("an animation shows one level, and here are several".into(), "choose one with --level")
+        } else if levels > 1 && self.moves.is_some() {
+            ("moves are for one level, and here are several".into(), "choose one with --level")
+        } else if levels > MOST_LEVELS {
+            (format!("a sheet or a page holds {MOST_LEVELS} levels at most"), "choose some with --level")
+        } else {
+            return Ok(());
+        };
+        Err(Diagnostic::in_file(ErrorKind::Value, board.display().to_string(), message)
+            .with_help(help)
+            .into())
+    }
+
+    fn draw(&self, page: &mut Page, loaded: &Loaded, solver: &Solver, is_only: bool) -> Result<(), Error> {
+        let (args, number) = (self.args, loaded.board.number());
+        let stage = Stage::new(loaded.rules, &loaded.board, &loaded.level)?;
+        let is_still = matches!(self.format, Format::Svg | Format::Png);
+        let mut state = loaded.level.start();
+        let line = match &self.moves {
+            Some(moves) => {
+                let replay = loaded.rules.notation().check(&loaded.level, moves)?;
+                if matches!(replay.verdict(), Verdict::Illegal { .. }) {
+                    check::report(page, loaded, &replay, is_only);
+                    return Ok(());
+                }
+                if !args.path {
+                    state = replay.state().clone();
+                }
+                let (moves, cost) = (replay.moves(), replay.cost());
+                let written = loaded.rules.notation().write(&loaded.level, &moves)?;
+                Some(Line {
+                    played: Some((moves, written)),
+                    cost: Some(cost),
+                    note: format!("These moves cost {cost}."),
+                })
+            }
+            None if is_still && !args.path => None,
+            None => Some(self.solve(page, loaded, solver)?),
+        };
+        let (script, note) =
+            (line.as_ref().and_then(Line::script), line.as_ref().map(|line| line.note.as_str()));
+        let drawn = || self.drawn.lock().unwrap_or_else(PoisonError::into_inner);
+        match (self.format, script) {
+            (Format::Gif, None) => {}
+            (Format::Gif, Some(script)) => drawn().animation = Some(stage.gif(script, args.cell)?),
+            (Format::Html, _) => {
+                let (script, most) = (script.unwrap_or(Script { moves: &[], texts: &[] }), args.playable);
+                let chapter =
+                    stage.chapter(script, note.unwrap_or_default(), most.try_into().unwrap_or(usize::MAX))?;
+                drawn().chapters.insert(number, chapter);
+            }
+            _ => {
+                let scene = stage.still(
+                    &state,
+                    script.filter(|_| args.path),
+                    note.filter(|_| args.path),
+                    !is_only,
+                )?;
+                drawn().scenes.insert(number, scene);
+            }
+        }
+        if line.is_none() || script.is_some() {
+            let cost = line.and_then(|line| line.cost);
+            page.record(|| loaded.subject.record("rendered").with("cost", cost));
+        }
+        Ok(())
+    }
+
+    /// A level with no solution to show is reported as `solve` would, and drawn without one.
+    fn solve(&self, page: &mut Page, loaded: &Loaded, solver: &Solver) -> Result<Line, Error> {
+        let answer = loaded.solve(page, solver, self.args.search.stats)?;
+        if answer.found().is_none() {
+            page.record(|| answer.add_to(loaded.subject.record(answer.status())));
+        }
+        let note = match answer.outcome {
+            Outcome::Solved(found) => {
+                let note = format!("The optimum is {}.", found.cost);
+                return Ok(Line { played: Some((found.moves, found.written)), cost: Some(found.cost), note });
+            }
+            Outcome::Unsolvable => {
+                page.note(format_args!("{}: no solution", loaded.subject));
+                page.fail(Exit::No);
+                "There is no solution."
+            }
+            Outcome::Stopped { .. } => "The search stopped at a limit.",
+        };
+        Ok(Line { played: None, cost: None, note: note.into() })
+    }
+
+    /// The file's contents, unless no level could be drawn.
+    fn finish(self, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        let Drawn { scenes, chapters, animation } =
+            self.drawn.into_inner().unwrap_or_else(PoisonError::into_inner);
+        if !chapters.is_empty() {
+            return render::page(name, &chapters.into_values().collect::<Vec<_>>()).map(Some);
+        }
+        let mut scenes: Vec<Scene> = scenes.into_values().collect();
+        let scene = match scenes.len() {
+            0 => return Ok(animation),
+            1 => scenes.remove(0),
+            _ => render::sheet(name, scenes, self.args.columns.map(usize::from)),
+        };
+        if self.format == Format::Png { scene.png(self.args.cell) } else { scene.svg(self.args.cell) }
+            .map(Some)
+    }
+}

@@ -1,0 +1,27 @@
+//! Pictures of levels, for any rule file.
+//!
+//! A [`Stage`] turns a level's positions into a [`Scene`] (`grid`, `places`, `costume`, `figures`).
+//! The formats know only scenes: `svg`, `raster` for PNG, `animation` for GIF, and `page` for HTML.
+
+mod animation;
+mod costume;
+mod figures;
+mod film;
+mod font;
+mod graph;
+mod grid;
+mod page;
+mod places;
+mod raster;
+mod scene;
+mod stage;
+mod still;
+mod svg;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use film::Script;
+pub(crate) use page::{Chapter, page};
+pub(crate) use scene::Scene;
+pub(crate) use stage::Stage;
+pub(crate) use still::sheet;
