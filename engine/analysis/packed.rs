@@ -2,13 +2,27 @@
 
 use super::Halt;
 use super::positions::{Edge, Form, Positions, START};
-use crate::grid::GridState;
-use crate::packed::{KeyList, Machine, Symmetries, Workspace, with_key_list};
+use crate::grid::{GridState, Level};
+use crate::packed::{KeyList, Machine, Scope, Symmetries, Uncompiled, Workspace, with_key_list};
 use crate::search::{Budget, Cost, Id, Limit, Reservation, Store};
 use crate::shortcuts::{Aims, Bound, BoundScratch, Groundwork};
 
 /// Enough moves at once for their cache misses to overlap, and few enough to stay in the cache.
 const BATCH: usize = 2048;
+
+pub(super) fn compile<'l>(level: &'l Level, form: Form, budget: &Budget) -> Result<Machine<'l>, Uncompiled> {
+    let machine = Machine::compile(level, Scope::Reachable, budget)?;
+    if form != Form::Symmetric {
+        return Ok(machine);
+    }
+    // The places that can be reached may be lopsided on a board that isn't.
+    let order = |machine: &Machine| Symmetries::find(machine, budget).map(|symmetries| symmetries.order());
+    match Machine::compile(level, Scope::AnyPlacement, budget) {
+        Ok(general) if order(&general)? > order(&machine)? => Ok(general),
+        Ok(_) | Err(Uncompiled::Unsuitable) => Ok(machine),
+        Err(limit) => Err(limit),
+    }
+}
 
 pub(super) fn with_positions<T>(
     machine: &Machine,

@@ -4,7 +4,7 @@
 
 use super::{Halt, packed, plain};
 use crate::grid::{GridState, Level, Move};
-use crate::packed::{Machine, Scope, Uncompiled};
+use crate::packed::Uncompiled;
 use crate::search::{Budget, Cost, Id, Limit};
 
 pub(super) const START: Id = 0;
@@ -100,7 +100,7 @@ pub(super) fn with_positions<T>(
 ) -> Result<T, Halt> {
     budget.count(0, 1);
     // An illegal start has no moves, which only the plain way knows.
-    match level.start_refusal().is_none().then(|| Machine::compile(level, Scope::Reachable, budget)) {
+    match level.start_refusal().is_none().then(|| packed::compile(level, form, budget)) {
         Some(Ok(machine)) => packed::with_positions(&machine, form, budget, work),
         Some(Err(Uncompiled::Limit(limit))) => Err(limit.into()),
         Some(Err(Uncompiled::Unsuitable)) | None => work(&mut plain::Plain::new(level, budget)?),

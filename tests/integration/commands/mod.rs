@@ -1,5 +1,6 @@
 //! Each command, end to end.
 
+mod analyze;
 mod authoring;
 mod check;
 mod limits;
