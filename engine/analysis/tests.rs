@@ -118,7 +118,7 @@ fn the_solution_its_traps_and_the_hardest_position_are_real() {
         let (found, costs) = (analysis(&level, symmetry), costs_to_goal(&level));
         let Some(hardest) = &found.hardest else { continue };
         assert_eq!(costs[&end_of(&level, &hardest.moves)], costs.values().copied().max().unwrap());
-        assert!(check(&level.start(), &found.solution), "{rules}");
+        assert!(check(level.start(), &found.solution).is_some(), "{rules}");
         assert_eq!(Some(found.solution.iter().map(Move::cost).sum()), found.cost);
         for after in 0..found.solution.len() {
             let moves = end_of(&level, &found.solution[..after]).next().into_iter();
@@ -198,7 +198,7 @@ fn only_a_free_cycle_on_the_way_makes_the_count_infinite() {
     assert_eq!(analysis(&pushes, false).optimal_solutions, Count::Infinite);
     let (all, count) = listed(&pushes, 2, 50);
     assert_eq!((all.iter().collect::<HashSet<_>>().len(), count), (50, Count::Infinite));
-    assert!(all.is_sorted_by_key(Vec::len) && all.iter().all(|moves| check(&pushes.start(), moves)));
+    assert!(all.is_sorted_by_key(Vec::len) && all.iter().all(|moves| check(pushes.start(), moves).is_some()));
 
     let corridor = level("sokoban", "#####\n#@$.#\n#####", Some("pushes"));
     assert_eq!(analysis(&corridor, false).optimal_solutions, 1.into());

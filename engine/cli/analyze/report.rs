@@ -125,12 +125,11 @@ impl<'a> Report<'a> {
             Count::Infinite => "infinitely many: free moves can go round in circles".into(),
             count => show_digits(&count.to_string()),
         };
-        let moves = format!(
-            "{:.2} on average, {} at most, none in {}",
-            self.mean_branching(),
-            show_count(branching.most as u64),
-            counted((states - branching.mobile) as usize, "position"),
-        );
+        let mut moves =
+            format!("{:.2} on average, {} at most", self.mean_branching(), show_count(branching.most as u64));
+        if states > branching.mobile {
+            moves += &format!(", none in {}", counted((states - branching.mobile) as usize, "position"));
+        }
         [
             ("positions", show_count(states) + &merged),
             ("solved positions", show_count(self.analysis.goal_states)),
