@@ -9,6 +9,8 @@ mod grid;
 mod looks;
 mod notation;
 mod packed;
+#[cfg(feature = "cli")]
+mod play;
 mod plugins;
 #[cfg(feature = "cli")]
 mod render;

@@ -16,7 +16,7 @@ use crate::rules::{Bundled, Registry, Rules};
 
 const STANDARD_INPUT: &str = "-";
 
-fn is_standard_input(path: &Path) -> bool {
+pub(super) fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == STANDARD_INPUT
 }
 

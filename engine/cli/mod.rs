@@ -18,6 +18,8 @@ mod moves;
 mod new;
 mod options;
 mod page;
+mod paint;
+mod play;
 mod printer;
 mod progress;
 mod record;
@@ -63,6 +65,7 @@ enum Command {
     Compare(compare::Args),
     Analyze(analyze::Args),
     Render(render::Args),
+    Play(play::Args),
     List(list::Args),
     New(new::Args),
     Completions(completions::Args),
@@ -103,6 +106,7 @@ impl Command {
             Self::Compare(args) => (args.output.json, args.run(context)),
             Self::Analyze(args) => (args.output.json, args.run(context)),
             Self::Render(args) => (args.output.json, args.run(context)),
+            Self::Play(args) => (false, args.run(context)),
             Self::List(args) => (args.output.json, args.run(context)),
             Self::New(args) => (false, args.run(context)),
             Self::Completions(args) => (false, args.run(context, Cli::command())),

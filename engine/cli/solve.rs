@@ -9,7 +9,8 @@ use super::input::{self, Boards, Loaded};
 use super::options::{BOARD_HELP, LevelOptions, OutputOptions, RULES_HELP, SearchOptions};
 use super::printer::Printer;
 use super::searching::Found;
-use super::{Context, Exit, Page, values};
+use super::{Context, Exit, Page, paint, values};
+use crate::board::Drawing;
 use crate::diagnostic::Error;
 use crate::search::{Outcome, Solver};
 
@@ -83,7 +84,8 @@ impl Args {
             if let Some(listed) = &listed {
                 record = listed.add_to(record);
             }
-            if self.steps { record.with("steps", &steps) } else { record }
+            let texts = steps.as_ref().map(|steps| steps.iter().map(Drawing::text).collect::<Vec<_>>());
+            if self.steps { record.with("steps", texts) } else { record }
         });
         match &answer.outcome {
             Outcome::Solved(_) if self.all => {}
@@ -93,7 +95,8 @@ impl Args {
                 for (number, (text, board)) in
                     (1..).zip(found.written.moves().iter().zip(steps.iter().flatten()))
                 {
-                    page.lines(format_args!("\nstep {number}: {text}\n{board}"));
+                    page.lines(format_args!("\nstep {number}: {text}"));
+                    paint::board(page, loaded, board);
                 }
             }
             Outcome::Unsolvable => {
@@ -113,7 +116,9 @@ fn board(page: &mut Page, loaded: &Loaded, is_only: bool) {
         page.line(format_args!("; {file}, level {level}"));
         loaded.subject.title.iter().for_each(|title| page.line(format_args!("title: {title}")));
     }
-    page.lines(&loaded.board);
+    if !page.json {
+        paint::board(page, loaded, &loaded.board.drawing());
+    }
     page.line("");
 }
 
@@ -129,14 +134,14 @@ fn solution(page: &mut Page, loaded: &Loaded, found: &Found, solver: &Solver) {
 }
 
 /// The board after each move.
-fn positions(loaded: &Loaded, found: &Found) -> Result<Vec<String>, Error> {
+fn positions(loaded: &Loaded, found: &Found) -> Result<Vec<Drawing>, Error> {
     let mut state = loaded.level.start();
     let mut boards = Vec::new();
     for played in &found.moves {
         for action in &played.actions {
             state = state.apply(action)?;
         }
-        boards.push(loaded.board.draw(&state).to_string());
+        boards.push(loaded.board.draw(&state));
     }
     Ok(boards)
 }

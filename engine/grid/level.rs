@@ -74,6 +74,13 @@ impl Level {
         Ok(level)
     }
 
+    /// The same level, starting from a position of it, with its marks and all that is carried.
+    pub(crate) fn from_state(state: &GridState) -> Result<Self, String> {
+        let Self { mechanics, setup, metric, .. } = state.level();
+        let level = Self::new(Arc::clone(mechanics), Arc::clone(setup), *metric)?;
+        Ok(Self { opening: state.snapshot().clone(), ..level })
+    }
+
     /// Lets the modifiers see the pieces where they start.
     fn open(&mut self) -> Result<(), String> {
         let mut turn = Turn::on(self, &self.opening.position, true);

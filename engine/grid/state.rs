@@ -68,6 +68,10 @@ impl<'level> GridState<'level> {
         self.level
     }
 
+    pub(crate) fn snapshot(&self) -> &Snapshot {
+        &self.snapshot
+    }
+
     pub(crate) fn position(&self) -> &Position {
         &self.snapshot.position
     }

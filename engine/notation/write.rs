@@ -13,7 +13,7 @@ use super::scan::Scanner;
 use super::template::Part;
 use super::vocabulary::Vocabulary;
 use crate::diagnostic::Error;
-use crate::grid::{Action, Fault, GridState, Level, Move, Thing};
+use crate::grid::{Action, Actor, Fault, GridState, Level, Move, Thing};
 
 /// A solution in its puzzle's notation. It displays as the text that [`Notation::check`] reads.
 #[derive(Clone, Debug)]
@@ -81,9 +81,18 @@ impl Notation {
 
     /// Every legal step from a position, with its text.
     pub(crate) fn choices<'l>(&self, state: &GridState<'l>) -> Result<Vec<Choice<'l>>, Error> {
+        self.choices_by(state, |_| true)
+    }
+
+    /// The legal steps of some actors, each with its text.
+    pub(crate) fn choices_by<'l>(
+        &self,
+        state: &GridState<'l>,
+        wanted: impl Fn(Actor) -> bool,
+    ) -> Result<Vec<Choice<'l>>, Error> {
         let vocabulary = Vocabulary::new(self, state.level());
         let context = Context { vocabulary: &vocabulary, state, last: None, repeats: false };
-        let steps = state.steps()?;
+        let steps = state.steps_by(wanted)?;
         let text = |(action, _): &(Action, _)| Ok(context.say(&vocabulary, action)?.0.text(&vocabulary));
         let texts: Vec<String> = steps.iter().map(text).collect::<Result<_, Fault>>()?;
         Ok(texts

@@ -63,6 +63,7 @@ impl Builder<'_> {
             format: Arc::new(format?),
             notation: notation.ok()?,
             warnings: unused::warnings(document, &mechanics, &kinds.spans),
+            files: document.files.clone(),
             move_spans: document.moves.iter().map(|rule| rule.span.clone()).collect(),
             goal_span: document.goal.as_ref()?.span.clone(),
             mechanics: Arc::new(mechanics),

@@ -156,7 +156,10 @@ pub(super) fn load(origin: Origin, faults: &mut Faults) -> Option<Document> {
 fn follow(mut origin: Origin, faults: &mut Faults) -> Result<Vec<Document>, Error> {
     let (mut origins, mut documents) = (Vec::new(), Vec::new());
     loop {
-        let document = Document::new(syntax::parse(&origin.source()?, faults)?, faults);
+        let mut document = Document::new(syntax::parse(&origin.source()?, faults)?, faults);
+        if let Origin::File(path) = &origin {
+            document.files.push(path.clone());
+        }
         let extends = document.extends.clone();
         documents.push(document);
         let Some(extends) = extends else { return Ok(documents) };

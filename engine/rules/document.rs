@@ -1,5 +1,7 @@
 //! A rule file's top-level fields, and how one file is laid over the one it extends.
 
+use std::path::PathBuf;
+
 use foldhash::{HashMap, HashSet};
 
 use super::faults::{Faults, unknown_word};
@@ -35,6 +37,8 @@ const DEFAULT_METRIC: &str = "moves";
 pub(super) struct Document {
     /// The word `Rules` of the last file, where what is missing is reported.
     pub head: Span,
+    /// The files on disk that it was read from.
+    pub files: Vec<PathBuf>,
     pub name: Option<Node>,
     pub extends: Option<Node>,
     pub remove: Vec<Entry>,
@@ -62,6 +66,7 @@ impl Document {
         file.check_format();
         let mut document = Self {
             head: file.root.head_span(),
+            files: Vec::new(),
             name: file.take("name"),
             extends: file.take("extends"),
             remove: file.fields("remove").map_or(Vec::new(), |node| node.entries().to_vec()),
@@ -94,6 +99,7 @@ impl Document {
         let names_before = self.move_names();
         self.apply_removals(&file.remove, faults);
         self.head = file.head;
+        self.files.append(&mut file.files);
         self.name = file.name.or(self.name.take());
         self.goal = file.goal.or(self.goal.take());
         merge_option(&mut self.board, file.board.take(), merge_board);

@@ -4,6 +4,7 @@ mod analyze;
 mod authoring;
 mod check;
 mod limits;
+mod play;
 mod solve;
 
 use crate::sandbox::Sandbox;

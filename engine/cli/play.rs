@@ -1,0 +1,145 @@
+//! `play`: any rule file in the terminal.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::input::{self, Boards, Job};
+use super::options::{BOARD_HELP, LevelOptions, LimitOptions, RULES_HELP};
+use super::{Context, Exit, Page, printer};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
+use crate::play::{self, Ending, Item, Palette, Playlist, Session, Watch};
+use crate::rules::{Registry, Rules};
+use crate::search::Solver;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle-engine play jumpin board.txt
+  puzzle-engine play sokoban pack.xsb --level 3 > moves.txt
+
+Press ? while playing to see the keys. Without --timeout, each search for a hint gets a minute.";
+
+/// A level that is too hard must not keep the machine busy for as long as it is on the screen.
+const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
+
+/// Play in the terminal, with undo and hints, and reload the files when they change
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[arg(help = RULES_HELP)]
+    rules: PathBuf,
+    #[arg(help = BOARD_HELP, value_name = "BOARD", required = true)]
+    boards: Vec<PathBuf>,
+    #[command(flatten)]
+    levels: LevelOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Result<(), Error> {
+        let mut watch = Watch::default();
+        let mut loader = Loader { args: self, registry: &context.registry, rules: None, boards: Vec::new() };
+        let solver = self.limits.solver();
+        let solver = Solver { timeout: solver.timeout.or(Some(DEFAULT_TIMEOUT)), ..solver };
+        let mut session = Session::new(loader.load(&mut watch)?, solver)?;
+        let ending = play::run(&mut session, self.screen()?, watch, |watch| loader.load(watch));
+
+        let mut page = transcripts(&mut session);
+        if matches!(ending, Ok(Ending::Interrupted)) {
+            page.fail(Exit::Interrupted);
+        }
+        context.printer.print(page);
+        let failed = |error| Diagnostic::new(ErrorKind::Io, format!("the terminal failed: {error}")).into();
+        ending.map(drop).map_err(failed)
+    }
+
+    /// If standard output goes elsewhere, it gets only the moves, and the screen is on standard error.
+    fn screen(&self) -> Result<play::Screen, Error> {
+        // With the board on standard input, keys are read from the terminal itself.
+        let has_keys =
+            io::stdin().is_terminal() || self.boards.iter().any(|path| input::is_standard_input(path));
+        let problem = if !has_keys {
+            "standard input is not one"
+        } else if !io::stdout().is_terminal() && !io::stderr().is_terminal() {
+            "neither standard output nor standard error is one"
+        } else if std::env::var_os("TERM").is_some_and(|name| name == "dumb") {
+            "TERM=dumb says that this one can't move its cursor"
+        } else if io::stdout().is_terminal() {
+            let palette = printer::colours(&io::stdout()).then(Palette::of_terminal);
+            return Ok(play::Screen { output: || Box::new(io::stdout()) as Box<dyn Write>, palette });
+        } else {
+            let palette = printer::colours(&io::stderr()).then(Palette::of_terminal);
+            return Ok(play::Screen { output: || Box::new(io::stderr()) as Box<dyn Write>, palette });
+        };
+        Err(Diagnostic::new(ErrorKind::Io, format!("`play` needs a terminal, and {problem}"))
+            .with_help("in a script, `moves` lists the legal moves and `check` replays them")
+            .into())
+    }
+}
+
+/// Reads the files, again and again. What came through a pipe is kept, since it can be read only once.
+struct Loader<'a> {
+    args: &'a Args,
+    registry: &'a Registry,
+    rules: Option<Arc<Rules>>,
+    boards: Vec<Result<Source, Error>>,
+}
+
+fn is_pipe(path: &Path) -> bool {
+    input::is_standard_input(path) || path.metadata().is_ok_and(|file| !file.is_file())
+}
+
+impl Loader<'_> {
+    fn load(&mut self, watch: &mut Watch) -> Result<Playlist, Error> {
+        let Args { rules, boards, levels, .. } = self.args;
+        std::iter::once(rules).chain(boards).for_each(|path| watch.add(path));
+        let rules = self.read_rules().inspect_err(|error| {
+            error.diagnostics().iter().filter_map(Diagnostic::file).for_each(|file| watch.add(file));
+        })?;
+        rules.files.iter().for_each(|path| watch.add(path));
+        self.read_boards();
+
+        let all_in = |source| Job::all_in(source, Arc::clone(&rules), levels.level.as_ref());
+        let item = |job: Job| Ok(Item { file: job.subject.file.unwrap_or_default(), entry: job.entry?.1 });
+        let items = self.boards.iter().cloned().flat_map(all_in).map(item).collect::<Result<_, Error>>()?;
+        Ok(Playlist { rules, metric: levels.metric.clone(), items })
+    }
+
+    fn read_rules(&mut self) -> Result<Arc<Rules>, Error> {
+        let Args { rules: path, boards, levels, .. } = self.args;
+        if let Some(rules) = self.rules.clone().filter(|_| is_pipe(path)) {
+            return Ok(rules);
+        }
+        let rules = input::rules(self.registry, path, boards, levels.metric.as_deref())?;
+        Ok(Arc::clone(self.rules.insert(rules)))
+    }
+
+    fn read_boards(&mut self) {
+        let paths = &self.args.boards;
+        if self.boards.is_empty() {
+            self.boards = Boards::new(paths).sources().collect();
+            return;
+        }
+        for (path, board) in paths.iter().zip(&mut self.boards).filter(|(path, _)| !is_pipe(path)) {
+            Boards::new(std::slice::from_ref(path)).sources().for_each(|source| *board = source);
+        }
+    }
+}
+
+/// The moves for standard output, and how each level stands for standard error.
+fn transcripts(session: &mut Session) -> Page {
+    let (mut page, has_many) = (Page::new(false), session.has_many_levels());
+    for (item, transcript) in session.finish() {
+        let standing = if transcript.is_solved { "solved at cost" } else { "not solved; cost so far" };
+        let standing = format!("{standing} {}", transcript.cost);
+        if has_many {
+            page.line(format_args!("; {}, level {}: {standing}", item.file, item.entry.number()));
+        } else {
+            page.note(standing);
+        }
+        page.lines(&transcript.moves);
+    }
+    page
+}

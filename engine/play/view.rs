@@ -1,0 +1,182 @@
+//! The whole screen: a heading, the board beside a panel, a notice and the keys.
+
+mod canvas;
+mod grid;
+mod panel;
+mod places;
+mod scene;
+mod text;
+mod tile;
+mod words;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Constraint, Layout, Position, Rect};
+use ratatui::style::{Color, Stylize};
+use ratatui::text::Line;
+use ratatui::widgets::{Paragraph, Widget, Wrap};
+
+use super::command::{Command, Notice, Tone};
+use super::hand::Steering;
+use super::input::Input;
+use super::palette::{Palette, Shade};
+use super::session::{Session, Table};
+use super::terminal::Ending;
+use crate::diagnostic::Error;
+use crate::grid::Direction;
+use crate::looks::Colour;
+use canvas::{Hotspots, Viewport};
+use text::span;
+
+const SMALLEST: (u16, u16) = (24, 10);
+const PANEL_WIDTH: u16 = 30;
+const WIDEST_PANEL: u16 = 48;
+/// In a narrower window the panel goes under the board.
+const LEAST_WIDTH_BESIDE: u16 = 60;
+
+/// The most useful come first, since a narrow window drops the last.
+const KEYS: [(&str, &str, Input); 9] = [
+    ("?", "help", Input::Help),
+    ("q", "quit", Input::Leave(Ending::Quit)),
+    ("u", "undo", Input::Command(Command::Undo)),
+    ("y", "redo", Input::Command(Command::Redo)),
+    ("r", "restart", Input::Command(Command::Restart)),
+    ("h", "hint", Input::Command(Command::Hint)),
+    ("s", "solution", Input::Command(Command::Watch)),
+    ("n", "next", Input::Command(Command::NextLevel)),
+    ("p", "prev", Input::Command(Command::PreviousLevel)),
+];
+
+pub(super) struct View {
+    /// `None` for a terminal without colour.
+    palette: Option<Palette>,
+    pub shows_help: bool,
+    viewport: Viewport,
+    hotspots: Hotspots,
+}
+
+impl View {
+    pub fn new(palette: Option<Palette>) -> Self {
+        Self { palette, shows_help: false, viewport: Viewport::default(), hotspots: Hotspots::default() }
+    }
+
+    /// What a click here means, on the screen as it was last drawn.
+    pub fn input_at(&self, position: Position) -> Option<Input> {
+        self.hotspots.at(position)
+    }
+
+    pub fn pan(&mut self, direction: Direction) {
+        self.viewport.pan(direction);
+    }
+
+    pub fn draw(&mut self, session: &Session, buffer: &mut Buffer) {
+        let area = buffer.area;
+        self.hotspots = Hotspots::default();
+        if area.width < SMALLEST.0 || area.height < SMALLEST.1 {
+            return wrapped(vec!["The window is too small.".into()], area, buffer);
+        }
+        let [heading, body, notice, keys] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(2),
+            Constraint::Length(1),
+        ])
+        .areas(area);
+        draw_heading(session, heading, buffer);
+        match (&session.error, &session.table) {
+            _ if self.shows_help => draw_help(body.union(notice), buffer),
+            (Some(error), _) => draw_error(error, body, buffer),
+            (None, Some(table)) => self.draw_table(table, body, buffer),
+            (None, None) => {}
+        }
+        if !self.shows_help {
+            wrapped(vec![notice_line(&words::notice(session))], notice, buffer);
+        }
+        self.draw_keys(session, keys, buffer);
+        for cell in &mut buffer.content {
+            (cell.fg, cell.bg) = (self.shown(cell.fg), self.shown(cell.bg));
+        }
+    }
+
+    fn draw_table(&mut self, table: &Table, area: Rect, buffer: &mut Buffer) {
+        let is_beside = area.width >= LEAST_WIDTH_BESIDE;
+        let room = if is_beside {
+            Rect { width: area.width - PANEL_WIDTH - 2, ..area }
+        } else {
+            Rect { height: area.height - area.height / 3, ..area }
+        };
+        let draw = if table.hand.steering == Steering::List { places::draw } else { grid::draw };
+        let board = draw(table, room, &mut self.viewport, buffer, &mut self.hotspots);
+        let panel = if is_beside {
+            let x = board.right() + 2;
+            Rect { x, width: (area.right() - x).min(WIDEST_PANEL), ..area }
+        } else {
+            Rect { y: board.bottom(), height: area.bottom() - board.bottom(), ..area }
+        };
+        panel::draw(table, panel, buffer, &mut self.hotspots);
+    }
+
+    fn draw_keys(&mut self, session: &Session, mut area: Rect, buffer: &mut Buffer) {
+        let turns_level =
+            |input| matches!(input, Input::Command(Command::NextLevel | Command::PreviousLevel));
+        for (key, meaning, input) in KEYS {
+            let line = Line::from(vec![key.bold(), " ".into(), meaning.dim()]);
+            let width = line.width() as u16;
+            if width > area.width || turns_level(input) && !session.has_many_levels() {
+                break;
+            }
+            line.render(area, buffer);
+            self.hotspots.add(Rect { width, ..area }, input);
+            area = Rect { x: area.x + width + 2, width: area.width.saturating_sub(width + 2), ..area };
+        }
+    }
+
+    fn shown(&self, colour: Color) -> Color {
+        match (self.palette, colour) {
+            (None, _) => Color::Reset,
+            (Some(palette), Color::Rgb(red, green, blue)) => {
+                match palette.shade(Colour([red, green, blue])) {
+                    Shade::Indexed(index) => Color::Indexed(index),
+                    Shade::Full(_) => colour,
+                }
+            }
+            _ => colour,
+        }
+    }
+}
+
+fn wrapped(lines: Vec<Line>, area: Rect, buffer: &mut Buffer) {
+    Paragraph::new(lines).wrap(Wrap { trim: false }).render(area, buffer);
+}
+
+fn draw_heading(session: &Session, area: Rect, buffer: &mut Buffer) {
+    let (playlist, item) = (&session.playlist, &session.playlist.items[session.index]);
+    let mut line = Line::from(span(playlist.rules.name()).bold());
+    if session.has_many_levels() {
+        line.push_span(format!(" · level {} of {}", session.index + 1, playlist.items.len()));
+    }
+    let file = item.file.rsplit(std::path::is_separator).next().unwrap_or_default();
+    line.push_span(span(&format!(" · {}", item.entry.title().unwrap_or(file))));
+    line.render(area, buffer);
+}
+
+fn draw_error(error: &Error, area: Rect, buffer: &mut Buffer) {
+    let text = error.render(false);
+    let line =
+        |text: &str| Line::from(if text.starts_with("error") { span(text).red().bold() } else { span(text) });
+    wrapped(std::iter::once(Line::default()).chain(text.lines().map(line)).collect(), area, buffer);
+}
+
+fn draw_help(area: Rect, buffer: &mut Buffer) {
+    let line = |(keys, meaning): &(&str, &'static str)| {
+        Line::from(vec![format!("{keys:<20}").bold(), (*meaning).into()])
+    };
+    Paragraph::new(words::HELP.iter().map(line).collect::<Vec<_>>()).render(area, buffer);
+}
+
+fn notice_line(Notice { tone, text }: &Notice) -> Line<'static> {
+    Line::from(match tone {
+        Tone::Plain => span(text),
+        Tone::Good => span(text).green().bold(),
+        Tone::Bad => span(text).red().bold(),
+    })
+}

@@ -1,0 +1,244 @@
+//! Beside the board: the cost, the moves on offer, the goal, and a key to the symbols.
+
+use std::collections::BTreeSet;
+
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::Stylize;
+use ratatui::text::{Line, Span};
+use ratatui::widgets::{Paragraph, Widget};
+
+use super::canvas::Hotspots;
+use super::grid::{OPEN_SIDE, hidden_along};
+use super::scene::{Seen, is_mark, row_key};
+use super::text::{on, span, width, wrap};
+use super::tile::{MARK, ground_text};
+use super::words;
+use crate::grid::{Actor, Edge, Geometry, Kind, Role, Setup};
+use crate::looks::Figure;
+use crate::play::command::Gesture;
+use crate::play::game::Game;
+use crate::play::hand::Steering;
+use crate::play::offers::Offer;
+use crate::play::palette::colour_of;
+use crate::play::session::Table;
+
+/// The list keeps this many rows, so that what is under it seldom jumps.
+const LEAST_ROWS: usize = 4;
+const MOST_ROWS: usize = 9;
+const GOAL_LINES: usize = 3;
+/// With less room, the cost takes one line and nothing stands apart.
+const ROOMY_HEIGHT: u16 = 12;
+
+type Lines = Vec<Line<'static>>;
+
+pub(super) fn draw(table: &Table, area: Rect, buffer: &mut Buffer, hotspots: &mut Hotspots) {
+    let (game, is_roomy, columns) = (&table.game, area.height >= ROOMY_HEIGHT, i32::from(area.width));
+    let mut lines = score(game, is_roomy);
+    let gap = || is_roomy.then(Line::default);
+    // In a cramped panel the list comes before what is carried.
+    let (mut carried, mut carried_below) = (carried(game, columns), Lines::new());
+    if !is_roomy {
+        carried_below.append(&mut carried);
+    }
+    lines.extend(carried.into_iter().chain(gap()));
+    lines.push(list_heading(table));
+
+    let room = usize::from(area.height).saturating_sub(lines.len()).clamp(1, MOST_ROWS);
+    let (hand, end) = (&table.hand, lines.len() + LEAST_ROWS);
+    let first = (hand.highlight.unwrap_or(0) + 1).saturating_sub(room);
+    for (row, offer) in hand.listed().enumerate().skip(first).take(room) {
+        let place = Rect { y: area.y + lines.len() as u16, height: 1, ..area };
+        hotspots.add(place.intersection(area), Gesture::Row(row));
+        lines.push(list_row(table, row, offer));
+    }
+    if hand.rows.len() > room {
+        lines.push(format!("    and {} more", hand.rows.len() - room).dim().into());
+    }
+    if is_roomy && lines.len() < end {
+        lines.resize(end, Line::default());
+    }
+    for part in [carried_below, goal(game, area), key(game, columns), history(game, columns)] {
+        lines.extend(gap().filter(|_| !part.is_empty()).into_iter().chain(part));
+    }
+    Paragraph::new(lines).render(area, buffer);
+}
+
+fn score(game: &Game, is_roomy: bool) -> Lines {
+    let metric = &game.level.mechanics.metrics[game.level.metric].name;
+    let facts = [
+        (format!("{metric} so far"), game.cost().to_string()),
+        ("optimum".to_owned(), words::total(game.optimum())),
+        ("best from here".to_owned(), words::total(game.outlook())),
+    ];
+    let spans = |(name, value): &(String, String)| [span(name), " ".into(), span(value).bold()];
+    if is_roomy {
+        facts.iter().map(|fact| Line::from_iter(spans(fact))).collect()
+    } else {
+        vec![spans(&facts[0]).into_iter().chain([" · ".into()]).chain(spans(&facts[1])).collect()]
+    }
+}
+
+fn carried(game: &Game, columns: i32) -> Lines {
+    let items = game.state().carried();
+    let names: Vec<_> = items.iter().map(|item| Seen::new(game, item.thing, item.origin).name).collect();
+    let mut counts: Vec<(&str, usize)> = Vec::new();
+    for name in &names {
+        match counts.iter_mut().find(|(known, _)| known == name) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((name, 1)),
+        }
+    }
+    let word =
+        |&(name, count): &(&str, usize)| if count > 1 { format!("{name} ×{count}") } else { name.into() };
+    let list = counts.iter().map(word).collect::<Vec<_>>().join(", ");
+    if list.is_empty() { Vec::new() } else { paragraph("carrying", &list, columns, GOAL_LINES) }
+}
+
+/// A heading and then its text, cut short after some lines.
+fn paragraph(heading: &str, text: &str, columns: i32, most: usize) -> Lines {
+    let mut lines = wrap(std::iter::once(heading).chain(text.split_whitespace()), columns - 1);
+    if lines.len() > most {
+        lines.truncate(most);
+        lines[most - 1].push('…');
+    }
+    let first = Line::from(vec![span(heading).bold(), span(&lines[0][heading.len()..])]);
+    std::iter::once(first).chain(lines[1..].iter().map(|line| span(line).into())).collect()
+}
+
+fn list_heading(Table { game, hand }: &Table) -> Line<'static> {
+    let topology = game.level.topology();
+    let who = match hand.actor {
+        _ if game.is_solved() => return "Solved".green().bold().into(),
+        _ if hand.is_asking => return "Which move?".bold().into(),
+        Some(Actor::Piece(piece)) => {
+            let name = Seen::new(game, piece, game.state().origin(piece)).name;
+            format!("{name} at {}", topology.name(piece.cell))
+        }
+        Some(Actor::Cell(cell)) => format!("Cursor at {}", topology.name(cell)),
+        None => "Moves".to_owned(),
+    };
+    let none = if hand.listed().any(Offer::is_legal) { "" } else { ": no move" };
+    vec![span(&who).bold(), none.into()].into()
+}
+
+fn list_row(Table { game, hand }: &Table, row: usize, offer: &Offer) -> Line<'static> {
+    let is_highlighted = hand.highlight == Some(row);
+    let key = row_key(row).map_or_else(|| "  ".to_owned(), |key| format!("{key})"));
+    let start = format!("{} {key} ", if is_highlighted { '▶' } else { ' ' });
+    let mut line = Line::from(vec![start.into(), span(&offer.text)]);
+    let rule = game.level.rule(offer.action.rule);
+    let has_many_rules = game.level.mechanics.moves.len() > 1;
+    let (name, cost) =
+        (has_many_rules.then(|| rule.name.clone()), offer.price.as_ref().ok().filter(|&&cost| cost != 1));
+    let way = offer.way(&game.level).filter(|_| hand.steering == Steering::Gap);
+    let word = way.and_then(|way| game.level.topology().geometry.word(way)).map(str::to_owned);
+    let notes: Vec<_> = word.into_iter().chain(name).chain(cost.map(|cost| format!("cost {cost}"))).collect();
+    match offer.price {
+        Ok(_) if notes.is_empty() => {}
+        Ok(_) => line.push_span(span(&format!("  {}", notes.join(", "))).dim()),
+        Err(_) => line = Line::from_iter(line.spans.into_iter().chain([" ✗".into()])).dim(),
+    }
+    if is_highlighted { line.reversed() } else { line }
+}
+
+/// The goal picture if there is one, and else the goal as the rule file has it.
+fn goal(game: &Game, area: Rect) -> Lines {
+    let setup = game.board.setup();
+    let Some(picture) = setup.picture.clone().filter(|_| setup.topology.height < area.height.into()) else {
+        return paragraph(
+            "Goal",
+            &game.level.mechanics.goal.text.replace('"', ""),
+            area.width.into(),
+            GOAL_LINES,
+        );
+    };
+    let setup =
+        Setup { topology: setup.topology.clone(), start: picture, picture: None, targets: Vec::new() };
+    let mut lines = vec![Line::from("Goal".bold())];
+    let mut line = Line::default();
+    for (text, shows) in game.rules.format.draw(&setup).stretches() {
+        let style = colour_of(&game.rules.looks, &setup, shows).map(on).unwrap_or_default();
+        for part in text.split_inclusive('\n') {
+            line.push_span(span(part.trim_end_matches('\n')).style(style));
+            lines.extend(part.ends_with('\n').then(|| std::mem::take(&mut line)));
+        }
+    }
+    lines
+}
+
+/// Each kind that the board starts with, as it is drawn and by name.
+fn key(game: &Game, columns: i32) -> Lines {
+    let (level, setup) = (&game.level, game.board.setup());
+    let mut entries: Vec<(Span, String)> = Vec::new();
+    if setup.topology.geometry != Geometry::Places {
+        let edges = setup.topology.edges.iter().flatten();
+        let edges = edges.filter_map(|edge| if let Edge::Kind(kind) = edge { Some(*kind) } else { None });
+        let things =
+            setup.start.pieces.iter().map(|it| it.kind).chain(setup.start.terrain.iter().map(|it| it.kind));
+        let made = level.mechanics.catalog.iter().filter(|(_, info)| info.fate.made).map(|(kind, _)| kind);
+        let kinds: BTreeSet<Kind> = things.chain(edges).chain(made).collect();
+        let entry = |kind| Some((symbol(game, kind)?, level.scenery.kind_name(kind).to_owned()));
+        entries.extend(kinds.into_iter().filter_map(entry));
+    }
+    for (seen, cell) in
+        setup.targets.iter().filter_map(|(name, cell)| Some((Seen::target(game, name)?, *cell)))
+    {
+        let symbol = span(&ground_text(&seen.look)).style(on(seen.look.colour));
+        entries.push((symbol, format!("{} at {}", seen.name, setup.topology.name(cell))));
+    }
+    if game.state().position().things().iter().any(|&thing| is_mark(game, thing)) {
+        entries.push((MARK.into(), "marked by a rule".into()));
+    }
+    let mut lines = Lines::new();
+    for (symbol, name) in entries {
+        let entry = [symbol.clone(), span(&format!(" {name}  "))];
+        match lines.last_mut() {
+            Some(line) if (line.width() + symbol.width()) as i32 + 1 + width(&name) <= columns => {
+                line.extend(entry)
+            }
+            _ => lines.push(Line::from_iter(entry)),
+        }
+    }
+    lines
+}
+
+fn symbol(game: &Game, kind: Kind) -> Option<Span<'static>> {
+    const MOST_NAMES: usize = 4;
+    let (looks, look) = (&game.rules.looks, game.rules.looks.of(kind));
+    let text = match game.level.mechanics.catalog[kind].role {
+        Role::Mark => return None,
+        Role::Terrain if look.shape == Figure::Hidden => {
+            let side =
+                Geometry::Square.sides().iter().find(|&&side| hidden_along(game, side).contains(&kind))?;
+            return Some(OPEN_SIDE[usize::from(side.y == 0)].bold());
+        }
+        Role::Terrain => ground_text(look),
+        Role::Edge => format!("━{}━", look.glyph),
+        Role::Piece => {
+            let pieces = game.level.setup.start.pieces.iter().filter(|piece| piece.kind == kind);
+            let glyphs: BTreeSet<_> =
+                pieces.map(|piece| looks.of_piece(kind, piece.name.as_ref()).glyph).collect();
+            let some: Vec<_> = glyphs.iter().take(MOST_NAMES).map(|glyph| &**glyph).collect();
+            let more = if glyphs.len() > MOST_NAMES { "…" } else { "" };
+            format!(" {}{more} ", if some.is_empty() { look.glyph.to_string() } else { some.join(" ") })
+        }
+    };
+    Some(span(&text).style(on(look.colour)))
+}
+
+/// The last steps, as many as fit on a line.
+fn history(game: &Game, columns: i32) -> Lines {
+    const HEADING: &str = "Played";
+    let mut room = columns - width(HEADING) - 2;
+    let joint = if game.level.topology().geometry == Geometry::Places { ", " } else { " " };
+    let fits = |text: &&str| {
+        room -= width(text) + width(joint);
+        room >= 0
+    };
+    let mut last: Vec<_> = game.steps().rev().map(|step| &*step.text).take_while(fits).collect();
+    last.reverse();
+    let more = if last.len() < game.step_count() { " … " } else { " " };
+    let line = Line::from(vec![HEADING.bold(), more.into(), span(&last.join(joint))]);
+    if last.is_empty() { Vec::new() } else { vec![line] }
+}
