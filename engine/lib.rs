@@ -5,6 +5,8 @@ mod board;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod diagnostic;
+#[cfg(feature = "cli")]
+mod generate;
 mod grid;
 mod looks;
 mod notation;

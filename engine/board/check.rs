@@ -32,6 +32,9 @@ impl BoardFormat {
     ) -> Result<(), Violation> {
         self.check_shapes(topology, things)?;
         self.check_placements(things)?;
+        if self.is_unfinished {
+            return Ok(());
+        }
         self.check_counts(topology, things)?;
         if targets.is_empty() {
             return Ok(());

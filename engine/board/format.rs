@@ -21,6 +21,8 @@ pub(crate) struct BoardFormat {
     pub(super) wide: bool,
     /// The first symbol for each meaning.
     pub(super) first_symbols: foldhash::HashMap<Meaning, Symbol>,
+    /// Whether boards may lack what the rules ask for, as a template does.
+    pub(super) is_unfinished: bool,
 }
 
 /// The part of a rule file that a [`FormatProblem`] is about.
@@ -71,6 +73,7 @@ impl BoardFormat {
         }
         let format = Self {
             first_symbols,
+            is_unfinished: false,
             drawn: layout.fixed().iter().map(|(kind, _)| *kind).filter(is_drawn).collect(),
             wide: !layout.has_words() && (symbols.has_wide() || edge_symbols.has_wide()),
             cells: Legend { symbols, meanings },

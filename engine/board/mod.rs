@@ -31,6 +31,7 @@ mod position;
 mod print;
 mod reader;
 mod region;
+mod repertoire;
 mod sheet;
 mod spell;
 mod symbols;

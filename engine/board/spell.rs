@@ -50,7 +50,7 @@ impl BoardFormat {
         self.cells.meanings.iter().any(|meaning| meaning.piece == Some((kind, Naming::Nameless)))
     }
 
-    fn heads(&self, kind: Kind) -> impl Iterator<Item = Symbol> + '_ {
+    pub(super) fn heads(&self, kind: Kind) -> impl Iterator<Item = Symbol> + '_ {
         self.cells.with(move |meaning| meaning.piece == Some((kind, Naming::Own)))
     }
 
@@ -149,9 +149,7 @@ impl BoardFormat {
 
     /// All that a board shows, by cell, with what is on top last.
     fn contents(&self, scene: &Scene) -> Vec<(Cell, Content)> {
-        let is_hidden =
-            |kind| !self.drawn.contains(&kind) && self.layout.fixed().iter().any(|it| it.0 == kind);
-        let terrain = scene.things.terrain.iter().filter(|terrain| !is_hidden(terrain.kind));
+        let terrain = scene.things.terrain.iter().filter(|terrain| !self.hides(terrain.kind));
         let mut contents: Vec<_> =
             terrain.map(|terrain| (terrain.cell, Content::Terrain(terrain.kind))).collect();
         contents.extend(
@@ -176,7 +174,7 @@ impl BoardFormat {
     }
 
     /// A symbol that reads back as all of this. A piece may hide terrain that the rules fix.
-    fn exactly(&self, wanted: &mut Meaning, own: Option<Symbol>) -> Option<Symbol> {
+    pub(super) fn exactly(&self, wanted: &mut Meaning, own: Option<Symbol>) -> Option<Symbol> {
         let search = |wanted: &Meaning| {
             let is_on_same = |it: &Meaning| it.terrain == wanted.terrain && it.targets == wanted.targets;
             own.filter(|&own| is_on_same(&self.cells[own])).or_else(|| self.symbol_for(wanted)).or_else(|| {

@@ -43,6 +43,17 @@ impl Batch {
         Self { printer: printer.clone(), solver, done }
     }
 
+    /// For work that isn't a list of jobs: the solver that shows progress and stops at Ctrl-C.
+    pub fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Prints the page of a level of such work.
+    pub fn print_level(&self, page: Page) {
+        self.printer.print(page);
+        self.printer.tick(self.done.fetch_add(1, SeqCst) + 1, None);
+    }
+
     /// Prints the page that `work` makes of each job. A job whose page says that memory ran out while
     /// others were running is done again alone, so that results don't depend on the threads.
     pub fn run<J: Send>(

@@ -11,9 +11,11 @@ mod compare;
 mod completions;
 mod exit;
 mod files;
+mod generate;
 mod input;
 mod lint;
 mod list;
+mod merge;
 mod moves;
 mod new;
 mod options;
@@ -66,6 +68,8 @@ enum Command {
     Analyze(analyze::Args),
     Render(render::Args),
     Play(play::Args),
+    Generate(generate::Args),
+    Merge(merge::Args),
     List(list::Args),
     New(new::Args),
     Completions(completions::Args),
@@ -107,6 +111,8 @@ impl Command {
             Self::Analyze(args) => (args.output.json, args.run(context)),
             Self::Render(args) => (args.output.json, args.run(context)),
             Self::Play(args) => (false, args.run(context)),
+            Self::Generate(args) => (args.output.json, args.run(context)),
+            Self::Merge(args) => (args.output.json, args.run(context)),
             Self::List(args) => (args.output.json, args.run(context)),
             Self::New(args) => (false, args.run(context)),
             Self::Completions(args) => (false, args.run(context, Cli::command())),

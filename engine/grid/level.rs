@@ -84,7 +84,7 @@ impl Level {
     /// Lets the modifiers see the pieces where they start.
     fn open(&mut self) -> Result<(), String> {
         let mut turn = Turn::on(self, &self.opening.position, true);
-        let (result, fault) = (turn.start(), turn.take_fault());
+        let (result, fault) = (turn.start(&self.scenery.pieces), turn.take_fault());
         fault.map_or(Ok(()), |fault| Err(fault.0))?;
         let (opening, refusal) = match result {
             Ok(()) => (self.opening.after(&turn), None),

@@ -41,6 +41,11 @@ impl<'a> Symmetries<'a> {
         self.maps.len() + 1
     }
 
+    /// For each symmetry but the identity, the image of each fact.
+    pub fn maps(&self) -> &[FactMap] {
+        &self.maps
+    }
+
     /// Replaces a key by the least of its images, which is the same for all of them.
     #[inline]
     pub fn canonical(&self, key: &mut [u64]) {

@@ -66,6 +66,7 @@ impl Builder<'_> {
             files: document.files.clone(),
             move_spans: document.moves.iter().map(|rule| rule.span.clone()).collect(),
             goal_span: document.goal.as_ref()?.span.clone(),
+            sources: document.sources.clone(),
             mechanics: Arc::new(mechanics),
         })
     }

@@ -139,7 +139,8 @@ fn bundled_advice(name: &str) -> String {
 /// A rule file merged with all that it extends, or `None` once the reason has been reported.
 pub(super) fn load(origin: Origin, faults: &mut Faults) -> Option<Document> {
     let mut chain = follow(origin, faults).map_err(|error| faults.extend(error.into_diagnostics())).ok()?;
-    let mut merged = chain.pop()?;
+    let sources = chain.iter().map(|file| file.head.source().clone()).collect();
+    let mut merged = Document { sources, ..chain.pop()? };
     if let Some(section) = merged.remove.first() {
         let fault = Diagnostic::at(
             ErrorKind::Rules,

@@ -8,7 +8,7 @@ use super::faults::{Faults, unknown_word};
 use super::reader::{self, ENTRIES};
 use super::tree::{Entry, Node, Value};
 use super::{FORMAT, looks};
-use crate::diagnostic::{Diagnostic, ErrorKind, Span, closest, quoted};
+use crate::diagnostic::{Diagnostic, ErrorKind, Source, Span, closest, quoted};
 
 pub(super) const FIELDS: [&str; 17] = [
     "format",
@@ -39,6 +39,8 @@ pub(super) struct Document {
     pub head: Span,
     /// The files on disk that it was read from.
     pub files: Vec<PathBuf>,
+    /// The files that it was made from, each before the one that it extends.
+    pub sources: Vec<Source>,
     pub name: Option<Node>,
     pub extends: Option<Node>,
     pub remove: Vec<Entry>,
@@ -84,6 +86,7 @@ impl Document {
             notation: file.fields("notation"),
             looks: looks::with_named_fields(file.map("looks")),
             removed: HashMap::default(),
+            sources: Vec::new(),
         };
         if document.metrics.is_empty() && document.extends.is_none() {
             let node = |value| Node { span: document.head.clone(), value };

@@ -159,10 +159,10 @@ impl<'a> Turn<'a> {
     }
 
     /// Shows the modifiers each piece where it starts.
-    pub(crate) fn start(&mut self) -> Result<(), Refusal> {
+    pub(crate) fn start(&mut self, pieces: &[Thing]) -> Result<(), Refusal> {
         self.wake_modifiers();
         let scenery = self.scenery;
-        for &piece in scenery.pieces.iter().filter(|&&piece| scenery.info(piece).fate.moves) {
+        for &piece in pieces.iter().filter(|&&piece| scenery.info(piece).fate.moves) {
             for modifier in self.modifiers_of(piece) {
                 if self.is_there(piece) {
                     modifier.start(self, piece)?;

@@ -1,0 +1,210 @@
+//! `generate`: new levels, or the hardest that some pieces allow.
+
+mod order;
+mod report;
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub(super) use order::Order;
+pub(super) use report::{Destination, Report};
+
+use super::batch::Batch;
+use super::files::{Existing, write_whole};
+use super::options::{LimitOptions, OutputOptions, RULES_HELP};
+use super::{Context, Page, input};
+use crate::board::Pack;
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
+use crate::generate::{
+    Attempt, Halt, Part, Plan, Request, Shard, ShardFile, Size, Span, Stock, Work, collect,
+};
+use crate::search::Solver;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle-engine generate jumpin --pieces rabbit=2,fox=1,mushroom=3 --count 5 --cost 20-30 > pack.txt
+  puzzle-engine generate sokoban room.txt --pieces box=3 --unique --no-idle --seed 7
+  puzzle-engine generate jumpin --pieces rabbit=3,fox=1,mushroom=3 --hardest";
+
+const MOST_LEVELS: i64 = 1_000_000;
+/// For each level and each unit of effort. The effort nearly always ends sooner.
+const USUAL_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Make new levels, or find the hardest that some pieces allow
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    #[arg(help = RULES_HELP)]
+    rules: PathBuf,
+    /// A board that fixes the shape and what is placed already, or - for standard input
+    template: Option<PathBuf>,
+    /// How many pieces, terrains, walls or targets a level has, such as box=3,wall=5-10
+    #[arg(long, value_name = "NAME=N", value_delimiter = ',')]
+    pieces: Vec<Stock>,
+    /// The width and height, such as 7x5, where the rules fix none
+    #[arg(long, value_name = "WxH", conflicts_with = "template")]
+    size: Option<Size>,
+    /// How many levels to make
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=MOST_LEVELS))]
+    count: u32,
+    /// The optimum that a level must have, such as 12, 10-20 or 30- [default: as high as it gets]
+    #[arg(long, value_name = "RANGE", allow_hyphen_values = true)]
+    cost: Option<Span>,
+    /// A level has only one optimal solution
+    #[arg(long)]
+    unique: bool,
+    /// No piece can be taken away without changing the optimum
+    #[arg(long)]
+    no_idle: bool,
+    /// A level has no solution without the rule of this name
+    #[arg(long, value_name = "RULE", value_delimiter = ',')]
+    needs: Vec<String>,
+    /// The same seed gives the same levels
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Look this many times as long for each level
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    effort: u32,
+    /// Solve every placement of the pieces, count them, and give the hardest
+    #[arg(long, conflicts_with_all = ["cost", "unique", "no_idle", "needs", "effort"])]
+    hardest: bool,
+    /// Count cost in this metric of the rule file
+    #[arg(long, value_name = "NAME")]
+    metric: Option<String>,
+    /// Call the levels TEXT 1, TEXT 2 and so on
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Do only part I of N, and write a file for `merge` [default file: I-of-N.shard]
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    pub output: OutputOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Result<(), Error> {
+        let rules =
+            input::rules(&context.registry, &self.rules, self.template.as_slice(), self.metric.as_deref())?;
+        let request = self.request()?;
+        let plan = Plan::new(&rules, &request)?;
+        let order = Order::new(&self.rules, &rules, &plan, request.clone(), self.title.clone());
+        let batch = Batch::start(&context.printer, with_usual_timeout(self.limits.solver(), &request));
+        let report = Report::new(&order, &batch, &context.printer, self.output.json);
+        match self.shard {
+            Some(shard) => self.write_shard(shard, &plan, &report),
+            None if self.hardest => {
+                let report = report.to(&self.destination)?;
+                part(&plan, Shard::WHOLE, &report)?.map_or(Ok(()), |part| report.census(&part.census))
+            }
+            None => {
+                let mut report = report.to(&self.destination)?;
+                let attempts =
+                    |next, lacking| Ok::<_, Error>(next_attempts(&plan, next, lacking, batch.solver()));
+                let ending = collect(request.count, attempts, |level| report.level(&level, None))?;
+                report.pack(ending)
+            }
+        }
+    }
+
+    fn request(&self) -> Result<Request, Error> {
+        let read = |path: &PathBuf| match path.to_str() {
+            Some("-") => Source::from_reader("-", io::stdin().lock(), Pack::MAX_BYTES),
+            _ => Source::from_path(path, Pack::MAX_BYTES),
+        };
+        let template = self.template.as_ref().map(read).transpose()?;
+        Ok(Request {
+            template: template.map(|source| (source.name().into(), source.text().into())),
+            size: self.size,
+            pieces: self.pieces.clone(),
+            metric: self.metric.clone(),
+            count: self.count as usize,
+            cost: self.cost,
+            unique: self.unique,
+            no_idle: self.no_idle,
+            needs: self.needs.clone(),
+            seed: self.seed,
+            effort: self.effort,
+            hardest: self.hardest,
+        })
+    }
+
+    fn write_shard(&self, shard: Shard, plan: &Plan, report: &Report) -> Result<(), Error> {
+        let usual = PathBuf::from(format!("{}-of-{}.shard", shard.number, shard.of));
+        let path = match &self.destination.file {
+            Some(folder) if folder.is_dir() => folder.join(usual),
+            file => file.clone().unwrap_or(usual),
+        };
+        let is_done = is_finished(&path, shard, report.order)?;
+        if !is_done {
+            report::check_folder(&path)?;
+            let Some(part) = part(plan, shard, report)? else { return Ok(()) };
+            let text = ShardFile { work: report.order.clone(), shard, part }.text();
+            write_whole(&path, text.as_bytes(), Existing::Replace)?;
+        }
+        let mut page = Page::new(self.output.json);
+        let status = if is_done { "skipped" } else { "written" };
+        let subject = super::record::Subject::file(Some(&path.display().to_string()));
+        page.record(|| subject.record(status).with("shard", shard.to_string()));
+        page.note(format_args!(
+            "shard {shard} is {} {}",
+            if is_done { "already in" } else { "in" },
+            path.display()
+        ));
+        report.printer.print(page);
+        Ok(())
+    }
+}
+
+pub(super) fn with_usual_timeout(solver: Solver, request: &Request) -> Solver {
+    let usual = (!request.hardest).then(|| USUAL_TIMEOUT.saturating_mul(request.effort));
+    Solver { timeout: solver.timeout.or(usual), ..solver }
+}
+
+/// As many attempts as keep the threads busy, but no more than there are levels lacking.
+pub(super) fn next_attempts(plan: &Plan, next: usize, lacking: usize, solver: &Solver) -> Vec<Attempt> {
+    let numbers: Vec<usize> = (next..).take(lacking.min(Plan::attempts_at_once(solver))).collect();
+    plan.attempts(&numbers, solver)
+}
+
+/// A shard's share of the work. `None` once it has been reported that a limit stopped it.
+fn part(plan: &Plan, shard: Shard, report: &Report) -> Result<Option<Part>, Error> {
+    let solver = report.batch.solver();
+    let result = match report.order.request.hardest {
+        true if report.refuses(plan.estimate(), shard) => return Ok(None),
+        true => plan.census(shard, solver).map(|census| Part { census, ..Part::default() }),
+        false => plan.share_of_attempts(shard, solver).map_err(Halt::Limit),
+    };
+    match result {
+        Ok(part) => Ok(Some(part)),
+        Err(Halt::Unplayable(why)) => Err(Diagnostic::new(ErrorKind::Rules, why).into()),
+        Err(Halt::Limit(limit)) => {
+            report.stopped(limit);
+            Ok(None)
+        }
+    }
+}
+
+/// Whether the file is this very shard. A damaged shard is done again; any other file is kept.
+fn is_finished(path: &Path, shard: Shard, order: &Order) -> Result<bool, Error> {
+    if !path.exists() {
+        return Ok(false);
+    }
+    let source = Source::from_path(path, ShardFile::<Order>::MAX_BYTES)?;
+    let why = match ShardFile::<Order>::read(&source) {
+        Ok(file) if file.shard != shard => format!("it is shard {}", file.shard),
+        Ok(file) => match file.work.difference(order) {
+            Some(difference) => format!("it is a shard of other work: {difference}"),
+            None => return Ok(true),
+        },
+        Err(_) if ShardFile::<Order>::could_be(&source) => return Ok(false),
+        Err(error) => error.first().message().replace("this", "it"),
+    };
+    let fault =
+        Diagnostic::in_file(ErrorKind::Io, source.name(), format!("this file was left as it is, as {why}"));
+    Err(fault.with_help("delete it, or name another with --output").into())
+}

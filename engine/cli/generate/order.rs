@@ -1,0 +1,106 @@
+//! All that decides what `generate` prints, as shards record it.
+
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::generate::{Plan, Request, Work, digest};
+use crate::rules::{Bundled, Rules};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::cli) struct Order {
+    /// A bundled name, or the path as it was typed.
+    pub rules: String,
+    is_bundled: bool,
+    rules_digest: String,
+    /// Unless it is the rules' first.
+    pub metric: Option<String>,
+    pub title: Option<String>,
+    pub request: Request,
+}
+
+fn digest_of(rules: &Rules) -> String {
+    digest(rules.sources.iter().flat_map(|source| source.text().bytes().chain([0])))
+}
+
+impl Order {
+    /// A file that is a copy of bundled rules goes by their name, which holds wherever a pack is put.
+    pub fn new(path: &Path, rules: &Rules, plan: &Plan, request: Request, title: Option<String>) -> Self {
+        let bundled = |text: &str| Bundled::all().iter().find(|bundled| bundled.text == text);
+        let all: Option<Vec<&Bundled>> = rules.sources.iter().map(|source| bundled(source.text())).collect();
+        let name = all.and_then(|all| Some(all.first()?.short_name()));
+        Self {
+            rules: name.map_or_else(|| path.display().to_string(), Into::into),
+            is_bundled: name.is_some(),
+            rules_digest: digest_of(rules),
+            metric: Some(plan.metric_name()).filter(|&it| rules.metrics().next() != Some(it)).map(Into::into),
+            title,
+            request,
+        }
+    }
+
+    pub fn was_made_with(&self, rules: &Rules) -> bool {
+        self.rules_digest == digest_of(rules)
+    }
+
+    /// The `rules` header of a pack that is written to this file, or else to the current folder.
+    pub fn rules_header(&self, pack: Option<&Path>) -> String {
+        let rules = Path::new(&self.rules);
+        let relative =
+            pack.filter(|_| !self.is_bundled && rules.is_relative()).and_then(|pack| path_from(pack, rules));
+        relative.map_or_else(|| self.rules.clone(), |path| path.display().to_string())
+    }
+
+    /// The command that makes this pack again.
+    pub fn command(&self) -> String {
+        let request = &self.request;
+        let list = |items: Vec<String>| Some(items.join(",")).filter(|list| !list.is_empty());
+        let unless = |value: u64, usual: u64| (value != usual).then(|| value.to_string());
+        let values = [
+            ("--size", request.size.map(|size| size.to_string())),
+            ("--pieces", list(request.pieces.iter().map(ToString::to_string).collect())),
+            ("--metric", request.metric.clone()),
+            ("--count", unless(request.count as u64, 1)),
+            ("--cost", request.cost.map(|cost| cost.to_string())),
+            ("--needs", list(request.needs.clone())),
+            ("--seed", unless(request.seed, 0)),
+            ("--effort", unless(request.effort.into(), 1)),
+            ("--title", self.title.clone()),
+        ];
+        let flags =
+            [("--unique", request.unique), ("--no-idle", request.no_idle), ("--hardest", request.hardest)];
+        let mut words = vec!["puzzle-engine".to_owned(), "generate".into(), self.rules.clone()];
+        words.extend(request.template.iter().map(|(name, _)| name.clone()));
+        words
+            .extend(values.into_iter().filter_map(|(option, value)| Some([option.into(), value?])).flatten());
+        words.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()));
+        words.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+impl Work for Order {
+    fn difference(&self, other: &Self) -> Option<&'static str> {
+        let template = |order: &Self| order.request.template.clone().map(|(_, text)| text);
+        if self.rules_digest != other.rules_digest {
+            Some("the rules differ")
+        } else if template(self) != template(other) {
+            Some("the templates differ")
+        } else {
+            (self.command() != other.command()).then_some("the arguments differ")
+        }
+    }
+}
+
+fn for_shell(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|it| it.is_alphanumeric() || "-_=,.:/".contains(it));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+/// The way from one file's folder to another file.
+fn path_from(file: &Path, other: &Path) -> Option<PathBuf> {
+    let folder = std::path::absolute(file).ok()?.parent()?.canonicalize().ok()?;
+    let other = other.canonicalize().ok()?;
+    let shared = folder.components().zip(other.components()).take_while(|(one, two)| one == two).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    Some(up.chain(other.components().skip(shared)).collect())
+}

@@ -1,0 +1,86 @@
+//! `merge`: the result that `generate` would have given, from the files of its shards.
+
+use std::path::{Path, PathBuf};
+
+use super::Context;
+use super::batch::Batch;
+use super::generate::{Destination, Order, Report, next_attempts, with_usual_timeout};
+use super::options::{LimitOptions, OutputOptions};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
+use crate::generate::{Plan, ShardFile, collect};
+use crate::rules::Rules;
+
+const EXAMPLES: &str = "\
+Examples:
+  puzzle-engine merge 1-of-2.shard 2-of-2.shard > pack.txt
+  puzzle-engine merge shards/ --json";
+
+/// Join the files that `generate --shard` wrote
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// A shard's file, or a folder whose .shard files are all taken
+    #[arg(value_name = "SHARD", required = true)]
+    shards: Vec<PathBuf>,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    pub output: OutputOptions,
+    #[command(flatten)]
+    limits: LimitOptions,
+}
+
+impl Args {
+    pub fn run(&self, context: &Context) -> Result<(), Error> {
+        let (order, mut part) = ShardFile::merge(self.files()?, |order: &Order| order.request.count)?;
+        let batch = Batch::start(&context.printer, with_usual_timeout(self.limits.solver(), &order.request));
+        let mut report =
+            Report::new(&order, &batch, &context.printer, self.output.json).to(&self.destination)?;
+        if order.request.hardest {
+            return report.census(&part.census);
+        }
+        // Where shards found the same level, or none, the attempts after theirs are made here.
+        let attempts = |next, lacking| match part.attempts.remove(&next) {
+            Some(attempt) => Ok(vec![attempt]),
+            None => {
+                let rules = rules_of(&order, context)?;
+                let until_known =
+                    part.attempts.range(next..).next().map_or(usize::MAX, |(known, _)| known - next);
+                let plan = Plan::new(&rules, &order.request)?;
+                Ok::<_, Error>(next_attempts(&plan, next, until_known.min(lacking), batch.solver()))
+            }
+        };
+        let ending = collect(order.request.count, attempts, |level| report.level(&level, None))?;
+        report.pack(ending)
+    }
+
+    /// Every file is read, so that each faulty one is named.
+    fn files(&self) -> Result<Vec<(String, ShardFile<Order>)>, Error> {
+        let (mut files, mut faults) = (Vec::new(), Vec::new());
+        for path in self.shards.iter().flat_map(|path| shards_in(path)) {
+            let source = Source::from_path(&path, ShardFile::<Order>::MAX_BYTES);
+            match source.and_then(|source| ShardFile::read(&source)) {
+                Ok(file) => files.push((path.display().to_string(), file)),
+                Err(error) => faults.extend_from_slice(error.diagnostics()),
+            }
+        }
+        Error::check(faults).map(|_| files)
+    }
+}
+
+fn shards_in(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = path.read_dir() else { return vec![path.into()] };
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "shard"));
+    paths.sort();
+    paths
+}
+
+fn rules_of(order: &Order, context: &Context) -> Result<Rules, Error> {
+    let rules = Rules::load_with(&order.rules, &context.registry)?;
+    if !order.was_made_with(&rules) {
+        let message = "the pack lacks levels, and these rules have changed since the shards were made";
+        return Err(Diagnostic::in_file(ErrorKind::Rules, &order.rules, message).into());
+    }
+    Ok(rules)
+}

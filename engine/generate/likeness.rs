@@ -1,0 +1,115 @@
+//! A fingerprint that boards share if one is the other turned, mirrored or with its pieces renamed.
+
+use super::random::digest;
+use crate::grid::{Arrangement, Cell, Edge, Floor, Geometry, Level, PlacedPiece};
+
+type Point = (i32, i32);
+
+/// Something on a board: what it is, and its groups of cells. A piece's are where it stands, where
+/// the goal wants it, and its targets, so that its name isn't needed.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Feature(String, Vec<Vec<Point>>);
+
+pub(super) fn likeness(level: &Level) -> String {
+    let (geometry, features) = (level.topology().geometry, features(level));
+    let views = (0..geometry.sides().len().max(1)).flat_map(|turns| {
+        let mirrors = if geometry == Geometry::Places { &[1][..] } else { &[1, -1] };
+        mirrors.iter().map(move |&mirror| (turns, mirror))
+    });
+    let least = views.map(|(turns, mirror)| view(&features, geometry, turns, mirror)).min();
+    let numbers =
+        |group: &Vec<Point>| group.iter().map(|(x, y)| format!("{x},{y} ")).collect::<String>() + ";";
+    let line = |Feature(what, groups): &Feature| {
+        format!("{what}:{}\n", groups.iter().map(numbers).collect::<String>())
+    };
+    digest(least.iter().flatten().flat_map(|feature| line(feature).into_bytes()))
+}
+
+/// Points are relative to a cell, so that a hexagonal grid turns about one.
+fn view(features: &[Feature], geometry: Geometry, turns: usize, mirror: i32) -> Vec<Feature> {
+    let mut features = features.to_vec();
+    fn points(features: &mut [Feature]) -> impl Iterator<Item = &mut Point> {
+        features.iter_mut().flat_map(|feature| &mut feature.1).flatten()
+    }
+    for point in points(&mut features) {
+        let first = crate::grid::Direction { x: mirror * point.0, y: point.1 };
+        *point = (0..turns).fold(first, |offset, _| geometry.turned(offset)).offset();
+    }
+    let (left, top) = points(&mut features).map(|point| *point).min().unwrap_or_default();
+    points(&mut features).for_each(|point| *point = (point.0 - left, point.1 - top));
+    features.iter_mut().flat_map(|feature| &mut feature.1).for_each(|group| group.sort_unstable());
+    features.sort_unstable();
+    features
+}
+
+fn features(level: &Level) -> Vec<Feature> {
+    let (setup, topology) = (&level.setup, level.topology());
+    let origin = topology.open_cells().next().map_or((0, 0), |cell| topology.xy(cell));
+    let feature = |what: String, groups: &[&[Cell]]| {
+        let point = |&cell: &Cell| (topology.xy(cell).0 - origin.0, topology.xy(cell).1 - origin.1);
+        Feature(what, groups.iter().map(|cells| cells.iter().map(point).collect()).collect())
+    };
+    let open: Vec<Cell> = topology.open_cells().collect();
+    let mut features = vec![feature("floor".into(), &[&open])];
+    for (cell, edges) in (0..).map(Cell).zip(&topology.edges) {
+        for (edge, step) in edges.iter().zip([1, topology.width]).filter(|it| *it.0 != Edge::Open) {
+            let ends = [cell, Cell(cell.0 + step)];
+            if ends.iter().all(|end| topology.floors.get(end.index()) == Some(&Floor::Open)) {
+                features.push(feature(format!("{edge:?}"), &[&ends]));
+            }
+        }
+    }
+    let layers = [Some(&setup.start), setup.picture.as_ref()];
+    for (layer, Arrangement { pieces, terrain }) in layers.into_iter().flatten().enumerate() {
+        let what = |kind: crate::grid::Kind, label: Option<&str>| format!("{layer} {} {label:?}", kind.0);
+        features.extend(terrain.iter().map(|it| feature(what(it.kind, it.label.as_deref()), &[&[it.cell]])));
+        for piece in pieces {
+            let [home, targets] = destinations(level, piece, &open);
+            features
+                .push(feature(what(piece.kind, piece.label.as_deref()), &[&piece.cells, &home, &targets]));
+        }
+    }
+    features
+}
+
+/// A named piece's cells in the picture, or else the cell that its number stands for; and its targets.
+fn destinations(level: &Level, piece: &PlacedPiece, open: &[Cell]) -> [Vec<Cell>; 2] {
+    let (Some(name), setup) = (&piece.name, &level.setup) else { return Default::default() };
+    let home = match &setup.picture {
+        Some(picture) => {
+            picture.pieces.iter().filter(|it| it.name == piece.name).flat_map(|it| it.cells.clone()).collect()
+        }
+        None if level.mechanics.catalog[piece.kind].fate.told_apart => {
+            let number = name.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
+            number.and_then(|number| open.get(number)).copied().into_iter().collect()
+        }
+        None => Vec::new(),
+    };
+    [home, setup.targets.iter().filter(|target| target.0 == *name).map(|target| target.1).collect()]
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::Rules;
+
+    fn alike(rules: &str, boards: [&str; 2]) -> bool {
+        let rules = Rules::load(rules).unwrap();
+        let [one, other] =
+            boards.map(|text| super::likeness(&rules.level(&rules.board(text).unwrap()).unwrap()));
+        one == other
+    }
+
+    #[test]
+    fn turning_mirroring_and_renaming_make_no_new_board() {
+        let jumpin = "HMW H\n FX  \n  H  \n     \nH   H";
+        assert!(alike("jumpin", [jumpin, "H   H\n   SM\n  HVG\n     \nH   H"]));
+        assert!(!alike("jumpin", [jumpin, "HWM H\n FX  \n  H  \n     \nH   H"]));
+        assert!(alike("tiles", ["1 2 3\n4 5 6\n7 0 8", "1 2 3\n4 5 0\n7 8 6"]));
+        assert!(!alike("tiles", ["1 2 3\n4 5 6\n7 0 8", "1 2 3\n5 4 6\n7 0 8"]));
+        assert!(alike("triangle-solitaire", ["  .\n o o\no o o", "  o\n o o\no o ."]));
+        assert!(!alike("triangle-solitaire", ["  .\n o o\no o o", "  o\n . o\no o o"]));
+        let robots = |top: &str, bottom: &str| format!("+-+-+\n|{top}|\n+ + +\n|{bottom}|\n+-+-+");
+        assert!(alike("ricochet-robots", [&robots("R|G", "r ."), &robots("R|B", ". b")]));
+        assert!(!alike("ricochet-robots", [&robots("R|G", "r ."), &robots("R|G", "g .")]));
+    }
+}
