@@ -2,6 +2,7 @@
 
 mod canvas;
 mod grid;
+mod key;
 mod panel;
 mod places;
 mod scene;

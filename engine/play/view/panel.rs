@@ -1,21 +1,16 @@
 //! Beside the board: the cost, the moves on offer, the goal, and a key to the symbols.
 
-use std::collections::BTreeSet;
-
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
 use ratatui::style::Stylize;
-use ratatui::text::{Line, Span};
+use ratatui::text::Line;
 use ratatui::widgets::{Paragraph, Widget};
 
 use super::canvas::Hotspots;
-use super::grid::{OPEN_SIDE, hidden_along};
-use super::scene::{Seen, is_mark, row_key};
+use super::scene::{Seen, row_key};
 use super::text::{on, span, width, wrap};
-use super::tile::{MARK, ground_text};
-use super::words;
-use crate::grid::{Actor, Edge, Geometry, Kind, Role, Setup};
-use crate::looks::Figure;
+use super::{key, words};
+use crate::grid::{Actor, Geometry, Setup};
 use crate::play::command::Gesture;
 use crate::play::game::Game;
 use crate::play::hand::Steering;
@@ -58,7 +53,7 @@ pub(super) fn draw(table: &Table, area: Rect, buffer: &mut Buffer, hotspots: &mu
     if is_roomy && lines.len() < end {
         lines.resize(end, Line::default());
     }
-    for part in [carried_below, goal(game, area), key(game, columns), history(game, columns)] {
+    for part in [carried_below, goal(game, area), key::lines(game, columns), history(game, columns)] {
         lines.extend(gap().filter(|_| !part.is_empty()).into_iter().chain(part));
     }
     Paragraph::new(lines).render(area, buffer);
@@ -165,66 +160,6 @@ fn goal(game: &Game, area: Rect) -> Lines {
         }
     }
     lines
-}
-
-/// Each kind that the board starts with, as it is drawn and by name.
-fn key(game: &Game, columns: i32) -> Lines {
-    let (level, setup) = (&game.level, game.board.setup());
-    let mut entries: Vec<(Span, String)> = Vec::new();
-    if setup.topology.geometry != Geometry::Places {
-        let edges = setup.topology.edges.iter().flatten();
-        let edges = edges.filter_map(|edge| if let Edge::Kind(kind) = edge { Some(*kind) } else { None });
-        let things =
-            setup.start.pieces.iter().map(|it| it.kind).chain(setup.start.terrain.iter().map(|it| it.kind));
-        let made = level.mechanics.catalog.iter().filter(|(_, info)| info.fate.made).map(|(kind, _)| kind);
-        let kinds: BTreeSet<Kind> = things.chain(edges).chain(made).collect();
-        let entry = |kind| Some((symbol(game, kind)?, level.scenery.kind_name(kind).to_owned()));
-        entries.extend(kinds.into_iter().filter_map(entry));
-    }
-    for (seen, cell) in
-        setup.targets.iter().filter_map(|(name, cell)| Some((Seen::target(game, name)?, *cell)))
-    {
-        let symbol = span(&ground_text(&seen.look)).style(on(seen.look.colour));
-        entries.push((symbol, format!("{} at {}", seen.name, setup.topology.name(cell))));
-    }
-    if game.state().position().things().iter().any(|&thing| is_mark(game, thing)) {
-        entries.push((MARK.into(), "marked by a rule".into()));
-    }
-    let mut lines = Lines::new();
-    for (symbol, name) in entries {
-        let entry = [symbol.clone(), span(&format!(" {name}  "))];
-        match lines.last_mut() {
-            Some(line) if (line.width() + symbol.width()) as i32 + 1 + width(&name) <= columns => {
-                line.extend(entry)
-            }
-            _ => lines.push(Line::from_iter(entry)),
-        }
-    }
-    lines
-}
-
-fn symbol(game: &Game, kind: Kind) -> Option<Span<'static>> {
-    const MOST_NAMES: usize = 4;
-    let (looks, look) = (&game.rules.looks, game.rules.looks.of(kind));
-    let text = match game.level.mechanics.catalog[kind].role {
-        Role::Mark => return None,
-        Role::Terrain if look.shape == Figure::Hidden => {
-            let side =
-                Geometry::Square.sides().iter().find(|&&side| hidden_along(game, side).contains(&kind))?;
-            return Some(OPEN_SIDE[usize::from(side.y == 0)].bold());
-        }
-        Role::Terrain => ground_text(look),
-        Role::Edge => format!("━{}━", look.glyph),
-        Role::Piece => {
-            let pieces = game.level.setup.start.pieces.iter().filter(|piece| piece.kind == kind);
-            let glyphs: BTreeSet<_> =
-                pieces.map(|piece| looks.of_piece(kind, piece.name.as_ref()).glyph).collect();
-            let some: Vec<_> = glyphs.iter().take(MOST_NAMES).map(|glyph| &**glyph).collect();
-            let more = if glyphs.len() > MOST_NAMES { "…" } else { "" };
-            format!(" {}{more} ", if some.is_empty() { look.glyph.to_string() } else { some.join(" ") })
-        }
-    };
-    Some(span(&text).style(on(look.colour)))
 }
 
 /// The last steps, as many as fit on a line.

@@ -60,7 +60,11 @@ impl Tile<'_> {
         let Spot { grounds, is_marked, move_end, .. } = self.spot;
         let colour = grounds.last().map_or(self.floor, |ground| ground.look.colour);
         let fill = grounds.first().and_then(|ground| texture(ground.look.shape));
-        canvas.fill(self.patch, fill.unwrap_or(" "), faint(colour));
+        // In a large cell a pattern keeps to the middle, so that cells can still be counted.
+        let Patch { at, size } = self.patch;
+        let middle = Patch { at: [at[0] + 2, at[1] + 1], size: [size[0] - 4, 1] };
+        canvas.fill(self.patch, " ", on(colour));
+        canvas.fill(if self.is_large() { middle } else { self.patch }, fill.unwrap_or(" "), faint(colour));
         match grounds.last().map(|ground| &ground.look) {
             Some(look) if texture(look.shape).is_none() => {
                 canvas.centre(self.patch, &ground_text(look), on(colour))

@@ -3,7 +3,6 @@
 use crate::grid::{Actor, Geometry};
 use crate::play::command::{Notice, Tone};
 use crate::play::hand::{Steering, has_cursor};
-use crate::play::offers::Offer;
 use crate::play::search::Outlook;
 use crate::play::session::{Session, Table, Wish};
 
@@ -94,23 +93,23 @@ fn solved(session: &Session, Table { game, .. }: &Table) -> String {
 /// How to make a move on this level.
 fn advice(Table { game, hand }: &Table) -> String {
     let level = &game.level;
-    let compass = |offer: &Offer| offer.way(level).map(|way| level.topology().geometry.compass(way));
-    let has = |fits: fn(Option<Option<(i32, i32)>>) -> bool| hand.listed().any(|offer| fits(compass(offer)));
+    let ways = || hand.listed().filter_map(|offer| offer.way(level));
+    let compass = |way| level.topology().geometry.compass(way);
+    let has_leap = ways().any(|way| compass(way).is_none());
+    let has_diagonal = ways().filter_map(compass).any(|(x, y)| x * y != 0);
     let mut advice = match (hand.steering, hand.actor) {
         (Steering::List, _) => "Choose a move with the arrows and Enter, by its number, or with a click.",
         (Steering::Gap, _) => "The arrows or a click move a piece into the gap.",
         (_, Some(Actor::Cell(_))) => "The arrows move the cursor. Enter or a click plays there.",
-        _ if has(|way| way == Some(None)) => "Move by number, or click where to go.",
+        _ if has_leap => "Move by number, or click where to go.",
         _ => "Move with the arrows, or click where to go.",
     }
     .to_owned();
     if hand.steering == Steering::Selected && hand.piece().is_some() {
-        if level.topology().geometry == Geometry::Hex
-            || has(|way| matches!(way, Some(Some((x, y))) if x * y != 0))
-        {
+        if level.topology().geometry == Geometry::Hex || has_diagonal {
             advice.push_str(" Home, PgUp, End and PgDn go diagonally.");
         }
-        if let Some(still) = hand.listed().find(|offer| compass(offer).is_none()) {
+        if let Some(still) = hand.listed().find(|offer| offer.way(level).is_none()) {
             advice.push_str(&format!(" Space: {}.", level.rule(still.action.rule).name));
         }
     }
