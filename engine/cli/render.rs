@@ -12,7 +12,7 @@ use super::{Context, Exit, Page, check, values};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
 use crate::grid::Move;
 use crate::notation::{Verdict, Written};
-use crate::render::{self, Chapter, Scene, Script, Stage};
+use crate::render::{self, Book, Scene, Script, Stage};
 use crate::search::{Cost, Outcome, Solver};
 
 const EXAMPLES: &str = "\
@@ -51,7 +51,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     columns: Option<u16>,
     /// In a page, a level with up to this many positions can be played
-    #[arg(long, value_name = "N", default_value = "5000", value_parser = values::count)]
+    #[arg(long, value_name = "N", default_value = "25000", value_parser = values::count)]
     playable: u64,
     #[command(flatten)]
     pub output: OutputOptions,
@@ -91,7 +91,7 @@ impl Format {
 #[derive(Default)]
 struct Drawn {
     scenes: BTreeMap<usize, Scene>,
-    chapters: BTreeMap<usize, Chapter>,
+    book: Book,
     animation: Option<Vec<u8>>,
 }
 
@@ -197,10 +197,11 @@ impl Studio<'_> {
             (Format::Gif, None) => {}
             (Format::Gif, Some(script)) => drawn().animation = Some(stage.gif(script, args.cell)?),
             (Format::Html, _) => {
-                let (script, most) = (script.unwrap_or(Script { moves: &[], texts: &[] }), args.playable);
+                let script = script.unwrap_or(Script { moves: &[], texts: &[] });
+                let most = if drawn().book.has_room_for(number) { args.playable } else { 0 };
                 let chapter =
                     stage.chapter(script, note.unwrap_or_default(), most.try_into().unwrap_or(usize::MAX))?;
-                drawn().chapters.insert(number, chapter);
+                drawn().book.add(number, chapter)?;
             }
             _ => {
                 let scene = stage.still(
@@ -242,14 +243,12 @@ impl Studio<'_> {
 
     /// The file's contents, unless no level could be drawn.
     fn finish(self, name: &str) -> Result<Option<Vec<u8>>, Error> {
-        let Drawn { scenes, chapters, animation } =
+        let Drawn { scenes, book, animation } =
             self.drawn.into_inner().unwrap_or_else(PoisonError::into_inner);
-        if !chapters.is_empty() {
-            return render::page(name, &chapters.into_values().collect::<Vec<_>>()).map(Some);
-        }
+
         let mut scenes: Vec<Scene> = scenes.into_values().collect();
         let scene = match scenes.len() {
-            0 => return Ok(animation),
+            0 => return Ok(animation.or_else(|| book.html(name))),
             1 => scenes.remove(0),
             _ => render::sheet(name, scenes, self.args.columns.map(usize::from)),
         };

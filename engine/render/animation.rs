@@ -48,7 +48,7 @@ impl Stage<'_> {
         let painter = Painter::new(&self.scene, scale)?;
         let image = |index: usize, time: f32| {
             let mut items = between(&frames[index.saturating_sub(1)], &frames[index], time, ripple);
-            items.push(captions[index]);
+            items.push(captions[if time < 1.0 && frames[index].is_solved { index - 1 } else { index }]);
             painter.with(&items)
         };
 

@@ -17,11 +17,9 @@ mod scene;
 mod stage;
 mod still;
 mod svg;
-#[cfg(test)]
-mod tests;
 
 pub(crate) use film::Script;
-pub(crate) use page::{Chapter, page};
+pub(crate) use page::Book;
 pub(crate) use scene::Scene;
 pub(crate) use stage::Stage;
 pub(crate) use still::sheet;

@@ -1,5 +1,6 @@
 //! Levels as one HTML file. Its script shows what was worked out here, and knows no rules.
 
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::Serialize;
@@ -14,13 +15,15 @@ use crate::search::Cost;
 
 const MOST_BYTES: usize = 100 << 20;
 /// Once a page has this much, further levels can only be watched.
-const MOST_GRAPH_BYTES: usize = 30 << 20;
+const MOST_GRAPH_BYTES: usize = 20 << 20;
 
 /// One level of a page, as HTML.
 pub(crate) struct Chapter {
     picture: String,
     data: String,
     graph: Option<String>,
+    /// It stays when the graph is dropped, so that the order in which levels come makes no difference.
+    graph_bytes: usize,
 }
 
 #[derive(Serialize)]
@@ -49,7 +52,8 @@ impl Stage<'_> {
         let frames = frames.collect();
         let graph = graph::explore(&mut self, &mut items, most_positions)?.as_ref().map(json).transpose()?;
         let data = json(&Data { note, items, moves: script.texts, frames })?;
-        Ok(Chapter { picture: Element { scene: &self.scene, size: None }.to_string(), data, graph })
+        let picture = Element { scene: &self.scene, size: None }.to_string();
+        Ok(Chapter { picture, data, graph_bytes: graph.as_ref().map_or(0, String::len), graph })
     }
 }
 
@@ -58,30 +62,51 @@ fn json(value: &impl Serialize) -> Result<String, Error> {
     Ok(serde_json::to_string(value).map_err(not_encoded)?.replace('<', "\\u003c"))
 }
 
-/// # Errors
-/// If the page is too large.
-pub(crate) fn page(title: &str, chapters: &[Chapter]) -> Result<Vec<u8>, Error> {
-    let (mut levels, mut graph_bytes) = (String::new(), 0);
-    for Chapter { picture, data, graph } in chapters {
-        let graph =
-            graph.as_deref().filter(|graph| graph_bytes + graph.len() <= MOST_GRAPH_BYTES).unwrap_or("null");
-        graph_bytes += graph.len();
-        let _ = writeln!(levels, r#"<template class="level">{picture}<script type="application/json">"#);
-        let _ = writeln!(levels, "[{data},\n{graph}]</script></template>");
-        if levels.len() > MOST_BYTES {
-            let message = format!("the page would be larger than the limit of {} MB", MOST_BYTES >> 20);
+/// The levels of a page, by their numbers. They may come in any order.
+#[derive(Default)]
+pub(crate) struct Book(BTreeMap<usize, Chapter>);
+
+impl Book {
+    /// Whether the levels before this one leave room for it to be played.
+    pub fn has_room_for(&self, level: usize) -> bool {
+        self.0.range(..level).map(|(_, chapter)| chapter.graph_bytes).sum::<usize>() < MOST_GRAPH_BYTES
+    }
+
+    /// # Errors
+    /// If the page would be too large.
+    pub fn add(&mut self, level: usize, chapter: Chapter) -> Result<(), Error> {
+        let chapters = self.0.values().chain([&chapter]);
+        if chapters.map(|chapter| chapter.picture.len() + chapter.data.len()).sum::<usize>() > MOST_BYTES {
+            let message =
+                format!("the page's pictures and moves would pass the limit of {} MB", MOST_BYTES >> 20);
             return Err(Diagnostic::new(ErrorKind::Limit, message)
                 .with_help("choose fewer levels with --level")
                 .into());
         }
+        self.0.insert(level, chapter);
+        let mut before = 0;
+        for chapter in self.0.values_mut() {
+            chapter.graph.take_if(|_| before >= MOST_GRAPH_BYTES);
+            before += chapter.graph_bytes;
+        }
+        Ok(())
     }
-    let (style, script) = (include_str!("page/style.css"), include_str!("page/script.js"));
-    Ok(format!(
-        include_str!("page/frame.html"),
-        title = Escaped(title),
-        style = style,
-        levels = levels,
-        script = script
-    )
-    .into_bytes())
+
+    /// The page, unless it has no level.
+    pub fn html(&self, title: &str) -> Option<Vec<u8>> {
+        let mut levels = String::new();
+        for Chapter { picture, data, graph, .. } in self.0.values() {
+            let _ = writeln!(levels, r#"<template class="level">{picture}<script type="application/json">"#);
+            let _ = writeln!(levels, "[{data},\n{}]</script></template>", graph.as_deref().unwrap_or("null"));
+        }
+        let (style, script) = (include_str!("page/style.css"), include_str!("page/script.js"));
+        let page = format!(
+            include_str!("page/frame.html"),
+            title = Escaped(title),
+            style = style,
+            levels = levels,
+            script = script
+        );
+        (!self.0.is_empty()).then(|| page.into_bytes())
+    }
 }

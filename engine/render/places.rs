@@ -86,6 +86,13 @@ impl Map {
         self.has_banks.then(|| self.centre(place) + point(side, 0.0))
     }
 
+    /// The start, middle and end of an arrow over the river, a share of the way down it.
+    pub fn crossing(&self, from: Cell, to: Cell, share: f32) -> Option<[Point; 3]> {
+        let middle = point(self.size.x / 2.0, self.room.y * share);
+        let half = (self.centre(to) - self.centre(from)).unit() * (RIVER / 2.0 - 8.0);
+        self.has_banks.then_some([middle - half, middle, middle + half])
+    }
+
     /// The start, bend and end of an arrow between two places. Each keeps to its own side.
     pub fn route(&self, from: Cell, to: Cell, bend: f32) -> [Point; 3] {
         let (start, end) = (self.centre(from), self.centre(to));

@@ -264,6 +264,10 @@ impl<'a> Stage<'a> {
             let at = self.map.as_ref().map_or(item.at, |map| map.top_corner(thing.cell));
             return Item { at, scale: 0.25, ..item };
         }
+        if self.level.topology().geometry == Geometry::Edged && self.level.cells_of(thing).count() == 1 {
+            // It leaves room for what stands on the edges.
+            return Item { scale: 0.82, ..item };
+        }
         let slot = self.map.is_some().then(|| self.slot(Identity::of(thing, origin), thing.cell));
         let Some((map, slot)) = self.map.as_ref().zip(slot) else { return item };
         let mooring = map.mooring(thing.cell).filter(|_| self.is_boat(thing));

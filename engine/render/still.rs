@@ -12,6 +12,7 @@ use crate::looks::Colour;
 
 /// A longer path has no numbers, and no arrowhead but the last.
 const MOST_NUMBERS: usize = 40;
+const UNCROWDED_STEPS: usize = 14;
 const TRAIL: Colour = Colour::hex(0xc81e6e);
 /// The most that a level of a sheet measures.
 const TILE: f32 = 560.0;
@@ -22,6 +23,8 @@ struct Trail {
     lines: Pen,
     heads: Pen,
     tags: Vec<(usize, Point)>,
+    /// How far along the path the step in hand is, from 0 to 1.
+    progress: f32,
     /// How often each stretch has been taken, so that a second pass lies beside the first.
     passes: HashMap<(u32, Option<u32>), usize>,
 }
@@ -73,11 +76,13 @@ impl Stage<'_> {
 
     fn draw_path(&mut self, start: &GridState, script: Script) -> Result<(), Error> {
         let (mut state, mut trail) = (start.clone(), Trail::default());
-        let (is_short, mut left) = (script.moves.len() <= MOST_NUMBERS, script.steps());
+        let (is_short, steps) = (script.moves.len() <= MOST_NUMBERS, script.steps());
+        let mut left = steps;
         let (mut first_mover, mut needs_numbers) = (None, false);
         for (number, played) in (1..).zip(script.moves) {
             for (index, action) in played.actions.iter().enumerate() {
                 left -= 1;
+                trail.progress = 1.0 - (left as f32 + 0.5) / steps as f32;
                 let mover = action.piece.map(|piece| Identity::of(piece, state.origin(piece)));
                 let (tag, is_again) = self.trace(&mut trail, &state, action, is_short || left == 0);
                 let stays = action.to.is_none_or(|to| to == action.from);
@@ -86,15 +91,20 @@ impl Stage<'_> {
                 state = state.apply(action)?;
             }
         }
-        let (mut sprite, width) = (Sprite::default(), (self.scene.em() / 24.0).min(7.0) * 6.0);
-        sprite.stroke(trail.lines.clone(), Colour::WHITE, width + 5.0);
-        sprite.stroke(trail.heads.clone(), Colour::WHITE, 5.0);
+        // A path that crosses itself often is easier to follow in a finer line.
+        let is_crowded = needs_numbers && steps > UNCROWDED_STEPS;
+        let width = (self.scene.em() / 24.0).min(7.0) * if is_crowded { 3.0 } else { 6.0 };
+        let mut sprite = Sprite::default();
+        sprite.stroke(trail.lines.clone(), Colour::WHITE, width * 1.8);
+        sprite.stroke(trail.heads.clone(), Colour::WHITE, 3.0);
         sprite.stroke(trail.lines, TRAIL, width);
         sprite.fill(trail.heads, TRAIL);
         self.scene.draw(sprite);
         for (number, at) in trail.tags.into_iter().filter(|_| needs_numbers) {
             let sprite = self.scene.add(number_tag(number, TRAIL.mixed(edge(TRAIL), 0.4)));
-            self.scene.items.push(Item { scale: 0.66, ..Item::new(sprite, at) });
+            self.scene
+                .items
+                .push(Item { scale: if is_crowded { 0.5 } else { 0.66 }, ..Item::new(sprite, at) });
         }
         Ok(())
     }
@@ -108,7 +118,9 @@ impl Stage<'_> {
             return (self.centre(action.from) + point(26.0 - 26.0 * pass, -28.0), pass > 0.0);
         };
         let [start, bend, end] = match &self.map {
-            Some(map) => map.route(action.from, to, 0.1 + 0.14 * pass),
+            Some(map) => map
+                .crossing(action.from, to, trail.progress)
+                .unwrap_or_else(|| map.route(action.from, to, 0.1 + 0.14 * (pass % 3.0))),
             None => {
                 let cells = action.piece.into_iter().flat_map(|piece| self.level.cells_of(piece));
                 let (start, end) = (self.centre(action.from), self.centre(to));
@@ -122,7 +134,7 @@ impl Stage<'_> {
         let stop = if has_head { end - (end - bend).unit() * 12.0 } else { end };
         trail.lines = std::mem::take(&mut trail.lines).curve(start, bend, stop);
         if has_head {
-            trail.heads = std::mem::take(&mut trail.heads).arrowhead(end, end - bend, 21.0);
+            trail.heads = std::mem::take(&mut trail.heads).arrowhead(end, end - bend, 18.0);
         }
         let share = 0.33;
         let (near, far) = (start + (bend - start) * share, bend + (end - bend) * share);

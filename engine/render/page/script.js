@@ -31,7 +31,7 @@ function openLevel(index) {
   $('previous').disabled = index === 0;
   $('next').disabled = index === templates.length - 1;
   $('modes').hidden = !graph;
-  $('note').textContent = level.note + (graph ? '' : ' It has too many positions to be played here.');
+  $('note').textContent = level.note + (graph ? '' : ' The level is too large to be played here.');
   setMode(Boolean(isPlaying && graph));
 }
 

@@ -5,6 +5,7 @@ mod authoring;
 mod check;
 mod limits;
 mod play;
+mod render;
 mod solve;
 
 use crate::sandbox::Sandbox;
