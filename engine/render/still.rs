@@ -93,7 +93,7 @@ impl Stage<'_> {
         }
         // A path that crosses itself often is easier to follow in a finer line.
         let is_crowded = needs_numbers && steps > UNCROWDED_STEPS;
-        let width = (self.scene.em() / 24.0).min(7.0) * if is_crowded { 3.0 } else { 6.0 };
+        let width = (self.scene.em() / 24.0).min(7.0) * 6.0 - if is_crowded { 3.0 } else { 0.0 };
         let mut sprite = Sprite::default();
         sprite.stroke(trail.lines.clone(), Colour::WHITE, width * 1.8);
         sprite.stroke(trail.heads.clone(), Colour::WHITE, 3.0);
@@ -136,7 +136,7 @@ impl Stage<'_> {
         if has_head {
             trail.heads = std::mem::take(&mut trail.heads).arrowhead(end, end - bend, 18.0);
         }
-        let share = 0.33;
+        let share = 0.33 + 0.22 * (pass % 3.0);
         let (near, far) = (start + (bend - start) * share, bend + (end - bend) * share);
         (near + (far - near) * share, pass > 0.0)
     }
