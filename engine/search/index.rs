@@ -15,7 +15,11 @@
 use std::ops::{Deref, Range};
 
 use super::Id;
-use super::slots::{GROUP_SLOTS, Group, prefetch};
+use super::zeroed::prefetch;
+
+/// Slots that are read together, in one vector.
+pub(super) type Group = wide::u32x8;
+pub(super) const GROUP_SLOTS: usize = 8;
 
 /// How many probes ahead a group is prefetched.
 const LOOKAHEAD: usize = 64;

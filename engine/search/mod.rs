@@ -20,7 +20,6 @@ mod puzzle;
 mod queue;
 mod run;
 mod sieve;
-mod slots;
 mod solver;
 mod space;
 mod states;
@@ -28,6 +27,7 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod transpositions;
+mod zeroed;
 
 pub use memory::MemoryBudget;
 pub use outcome::{Limit, Outcome, Progress, Report, SearchError, Solution, Stats};
@@ -40,6 +40,7 @@ pub(crate) use run::{Counts, End, Path, Run, search, search_in_parallel};
 pub(crate) use space::{Space, Successors};
 pub(crate) use states::{Key, Keys, States, WideKeys};
 pub(crate) use store::{Id, Store};
+pub(crate) use zeroed::Zeroed;
 
 /// The price of a move or of a sequence of moves.
 pub type Cost = u64;

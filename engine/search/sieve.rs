@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::slots::prefetch;
+use super::zeroed::prefetch;
 use super::{Id, States, Store};
 
 /// Weeds out nearly all the states of a list that a store has already.

@@ -4,10 +4,9 @@ use std::ops::Range;
 
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
-use super::index::{Index, IndexMut, part_of};
+use super::index::{GROUP_SLOTS, Group, Index, IndexMut, part_of};
 use super::sieve::{Sieve, for_each_where};
-use super::slots::{GROUP_SLOTS, Group, Slots};
-use super::{Budget, Limit, Reservation, States};
+use super::{Budget, Limit, Reservation, States, Zeroed};
 
 /// The number of a state in a [`Store`], from zero.
 pub(crate) type Id = u32;
@@ -26,7 +25,7 @@ const REBUILD_STEP: usize = 1 << 14;
 /// against the memory budget.
 pub(crate) struct Store<L> {
     states: L,
-    slots: Slots,
+    slots: Zeroed<Group>,
     /// How many states the index can take.
     capacity: u32,
     lean: bool,
@@ -41,7 +40,7 @@ impl<L: States> Store<L> {
     pub(crate) fn new(first: L, budget: &Budget) -> Result<Self, Limit> {
         let mut store = Self {
             states: first,
-            slots: Slots::none(),
+            slots: Zeroed::none(),
             capacity: 0,
             lean: false,
             sieve: Sieve::default(),
@@ -125,13 +124,13 @@ impl<L: States> Store<L> {
 
     #[inline(always)]
     pub(super) fn index(&self) -> Index<&[Group]> {
-        Index::new(self.slots.groups(), self.capacity)
+        Index::new(&self.slots[..], self.capacity)
     }
 
     /// For a caller that makes room first, and keeps the two in step.
     #[inline(always)]
     pub(super) fn split(&mut self) -> (IndexMut<'_>, &mut L) {
-        (Index::new(self.slots.groups_mut(), self.capacity), &mut self.states)
+        (Index::new(&mut self.slots[..], self.capacity), &mut self.states)
     }
 
     /// Whether `additional` states fit without a new index.
@@ -168,13 +167,13 @@ impl<L: States> Store<L> {
     /// Swaps the index for an empty one that has room for `additional` states more.
     fn replace_index(&mut self, additional: usize) -> Result<(), Limit> {
         let needed = u32::try_from(self.len() + additional).map_err(|_| Limit::States)?;
-        let mut slots = self.next_size(self.slots.groups().len() * GROUP_SLOTS);
+        let mut slots = self.next_size(self.slots.len() * GROUP_SLOTS);
         while self.capacity_of(slots) < needed {
             slots = self.next_size(slots);
         }
         self.slot_memory.resize(slots.saturating_mul(size_of::<u32>()))?;
-        (self.slots, self.capacity) = (Slots::none(), 0);
-        (self.slots, self.capacity) = (Slots::zeroed(slots)?, self.capacity_of(slots));
+        (self.slots, self.capacity) = (Zeroed::none(), 0);
+        (self.slots, self.capacity) = (Zeroed::new(slots.div_ceil(GROUP_SLOTS))?, self.capacity_of(slots));
         Ok(())
     }
 

@@ -6,13 +6,14 @@ use std::sync::Arc;
 
 use super::Aims;
 use super::culling::Culling;
+use super::indexer::{Indexer, LANES};
 use super::matching::{Matching, MatchingScratch};
 use super::patterns::{Pattern, Planner};
 use super::projection::Projection;
 use super::regression::{Distances, strides};
 use super::shelf::Shelf;
 use super::variables::Variables;
-use crate::packed::{Field, Machine};
+use crate::packed::Machine;
 use crate::search::{Budget, Cost, Limit, Reservation};
 
 /// The parts of a bound that don't depend on how much is spent on tables.
@@ -34,13 +35,17 @@ pub(crate) struct Plan {
 }
 
 struct Lookup {
-    digits: Vec<(Field, usize)>,
     distances: Arc<Distances>,
+    ends_sum: bool,
 }
 
 pub(crate) struct Bound<'a> {
     groundwork: &'a Groundwork<'a>,
-    sums: Vec<Vec<Lookup>>,
+    /// The tables of each sum in turn, and an indexer for every `LANES` of them.
+    lookups: Vec<Lookup>,
+    indexers: Vec<Indexer>,
+    /// The highest total that the tables can give.
+    longest: Cost,
     entries: usize,
 }
 
@@ -83,44 +88,50 @@ impl<'a> Groundwork<'a> {
         &self,
         plan: &Plan,
         budget: &Budget,
-        mut table: impl FnMut(&Pattern, Projection) -> Result<T, Limit>,
-    ) -> Result<Vec<Vec<T>>, Limit> {
-        let each = plan.sums.iter().map(|sum| {
+        mut table: impl FnMut(Projection) -> Result<T, Limit>,
+    ) -> Result<Vec<T>, Limit> {
+        let mut tables = Vec::new();
+        for sum in &plan.sums {
             let mut paid = self.paid.clone();
-            let each = sum.iter().map(|pattern| {
+            for pattern in sum {
                 let (projection, _memory) =
                     Projection::new((self.machine, &self.variables), pattern, &mut paid, budget)?;
-                table(pattern, projection)
-            });
-            each.collect()
-        });
-        each.collect()
+                tables.push(table(projection)?);
+            }
+        }
+        Ok(tables)
     }
 
     /// Whether another level has left all of a plan's tables behind.
     pub fn is_shelved(&self, plan: &Plan, budget: &Budget) -> Result<bool, Limit> {
         let shelf = Shelf::of(&self.machine.level.mechanics);
-        Ok(self
-            .project(plan, budget, |_, projection| Ok(shelf.has(&projection)))?
-            .concat()
-            .into_iter()
-            .all(|has| has))
+        Ok(!self.project(plan, budget, |projection| Ok(shelf.has(&projection)))?.contains(&false))
     }
 
     /// Builds a plan's tables. With `share`, other levels can use them too.
     pub fn build(&'a self, plan: &Plan, share: bool, budget: &Budget) -> Result<Bound<'a>, Limit> {
-        let shelf = share.then(|| Shelf::of(&self.machine.level.mechanics));
-        let sums = self.project(plan, budget, |pattern, projection| {
-            let fields = pattern.iter().map(|&variable| self.variables.list[variable].field);
-            let digits =
-                fields.zip(strides(&projection.sizes).into_iter().map(|stride| stride as usize)).collect();
-            let distances = match &shelf {
-                Some(shelf) => shelf.fetch(&Arc::new(projection), budget)?,
-                None => Arc::new(Distances::new(&projection, budget)?),
-            };
-            Ok(Lookup { digits, distances })
-        })?;
-        Ok(Bound { groundwork: self, sums, entries: plan.entries })
+        let mut tables = if share {
+            Shelf::of(&self.machine.level.mechanics).fetch(self.project(plan, budget, Ok)?, budget)?
+        } else {
+            self.project(plan, budget, |projection| Distances::new(&projection, budget).map(Arc::new))?
+        }
+        .into_iter();
+        let (mut lookups, mut longest) = (Vec::new(), 0);
+        for sum in &plan.sums {
+            let own: Vec<_> = tables.by_ref().take(sum.len()).collect();
+            longest = own.iter().map(|table| table.longest).sum::<Cost>().max(longest);
+            lookups.extend(
+                (1..).zip(own).map(|(count, distances)| Lookup { distances, ends_sum: count == sum.len() }),
+            );
+        }
+        let digits = |pattern: &Pattern| {
+            let members = || pattern.iter().map(|&variable| &self.variables.list[variable]);
+            let sizes: Vec<u32> = members().map(|variable| variable.size).collect();
+            members().map(|variable| variable.field).zip(strides(&sizes)).collect()
+        };
+        let digits: Vec<_> = plan.sums.iter().flatten().map(digits).collect();
+        let indexers = digits.chunks(LANES).map(Indexer::new).collect();
+        Ok(Bound { groundwork: self, lookups, indexers, longest, entries: plan.entries })
     }
 }
 
@@ -133,13 +144,14 @@ impl Bound<'_> {
     #[inline(always)]
     pub fn of(&self, key: &[u64], scratch: &mut BoundScratch) -> Option<Cost> {
         let Groundwork { machine, matchings, cullings, .. } = self.groundwork;
-        let mut total: Cost = 0;
-        for sum in &self.sums {
-            let mut own = 0;
-            for Lookup { digits, distances } in sum {
-                own += distances.get(digits.iter().map(|(field, stride)| field.read(key) * stride).sum())?;
+        let (mut total, mut sum): (Cost, Cost) = (0, 0);
+        for (indexer, lookups) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
+            for (lookup, place) in lookups.iter().zip(indexer.places(key)) {
+                sum += lookup.distances.get(place as usize)?;
+                if lookup.ends_sum {
+                    total = total.max(std::mem::take(&mut sum));
+                }
             }
-            total = total.max(own);
         }
         for (matching, scratch) in matchings.iter().zip(&mut scratch.0) {
             total += matching.bound(machine, key, scratch)?;
@@ -149,17 +161,14 @@ impl Bound<'_> {
 
     /// Whether it can ever tell of more than a move or two, which is what repays its cost.
     pub fn is_telling(&self, move_cost: Cost) -> bool {
-        let longest = |sum: &Vec<Lookup>| sum.iter().map(|lookup| lookup.distances.longest).sum::<Cost>();
         let Groundwork { matchings, cullings, .. } = self.groundwork;
-        !matchings.is_empty()
-            || !cullings.is_empty()
-            || self.sums.iter().any(|sum| longest(sum) > move_cost.saturating_mul(2))
+        !matchings.is_empty() || !cullings.is_empty() || self.longest > move_cost.saturating_mul(2)
     }
 
     /// Its parts, in words.
     pub fn names(&self) -> Vec<String> {
         let Groundwork { matchings, cullings, .. } = self.groundwork;
-        let tables = self.sums.iter().map(Vec::len).sum::<usize>();
+        let tables = self.lookups.len();
         let mut names = Vec::new();
         names.extend(
             (tables > 0).then(|| format!("pattern databases ({tables}, with {} entries)", self.entries)),

@@ -10,6 +10,7 @@ mod bound;
 mod culling;
 mod folding;
 mod frozen;
+mod indexer;
 mod linear;
 mod matching;
 mod parity;

@@ -9,6 +9,7 @@ pub(super) type Pattern = Vec<usize>;
 /// Each lookup costs time in every state, so only this many variables and sums are used.
 const MOST_VARIABLES: usize = 512;
 const MOST_SUMS: usize = 6;
+const MOST_TO_COMPARE: usize = 64;
 /// The tables beside one with the agent only count the remaining work, so small ones will do.
 const SIDE_ENTRIES: usize = 1 << 10;
 
@@ -67,7 +68,7 @@ impl<'a> Planner<'a> {
             (!served.is_empty()).then_some((*agent, served))
         };
         let Some((agent, served)) = &self.agent.as_ref().and_then(fitting) else {
-            return Some(self.partition(&[], entries)).filter(|sum| !sum.is_empty()).into_iter().collect();
+            return self.best_partitions(entries);
         };
         let (mut sums, mut uncovered, mut spent) = (Vec::new(), served.clone(), 0_usize);
         while !uncovered.is_empty()
@@ -79,7 +80,7 @@ impl<'a> Planner<'a> {
             self.spread(&mut pattern, served, entries);
             uncovered.retain(|variable| !pattern.contains(variable));
             spent += self.entries(&pattern);
-            let rest = self.partition(&pattern, entries.min(SIDE_ENTRIES));
+            let rest = self.partition(&pattern, entries.min(SIDE_ENTRIES), 0);
             sums.push([pattern].into_iter().chain(rest).collect());
         }
         sums
@@ -108,11 +109,35 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The two most compact ways to cluster the wanted variables. Where pieces get in each other's way,
+    /// a second sum sees what the first misses at its seams.
+    fn best_partitions(&self, entries: usize) -> Vec<Vec<Pattern>> {
+        let only_pieces = self.wanted.len() <= MOST_TO_COMPARE
+            && self.wanted.iter().all(|&v| self.variables.list[v].is_piece);
+        let mut sums: Vec<_> =
+            (0..if only_pieces { 8 } else { 1 }).map(|scan| self.partition(&[], entries, scan)).collect();
+        for sum in &mut sums {
+            sum.iter_mut().for_each(|pattern| pattern.sort_unstable());
+            sum.sort_unstable();
+        }
+        let spread = |pattern: &Pattern| {
+            pattern.iter().flat_map(|&a| pattern.iter().map(move |&b| self.distance(a, b))).sum::<i64>()
+        };
+        sums.sort_by_cached_key(|sum| (sum.iter().map(spread).sum::<i64>(), sum.clone()));
+        sums.dedup();
+        sums.into_iter().filter(|sum| !sum.is_empty()).take(2).collect()
+    }
+
     /// The other wanted variables in compact clusters, since neighbours get in each other's way most.
-    fn partition(&self, taken: &[usize], entries: usize) -> Vec<Pattern> {
+    /// The bits of `scan` say from which corner, and along which side, clusters are begun.
+    fn partition(&self, taken: &[usize], entries: usize, scan: u8) -> Vec<Pattern> {
         let mut left: Vec<usize> =
             self.wanted.iter().copied().filter(|v| !taken.contains(v)).take(MOST_VARIABLES).collect();
-        left.sort_by_key(|&variable| self.variables.list[variable].cell);
+        left.sort_by_key(|&variable| {
+            let (x, y) = self.machine.level.topology().xy(self.variables.list[variable].cell);
+            let (x, y) = (if scan & 1 == 0 { x } else { -x }, if scan & 2 == 0 { y } else { -y });
+            if scan & 4 == 0 { (y, x) } else { (x, y) }
+        });
         let mut patterns = Vec::new();
         while !left.is_empty() {
             let mut pattern = vec![left.remove(0)];

@@ -4,15 +4,13 @@ use smallvec::SmallVec;
 
 use super::projection::{Clause, Projection};
 use crate::grid::Lists;
-use crate::search::{Budget, Cost, Limit, Reservation};
+use crate::search::{Budget, Cost, Limit, Reservation, Zeroed};
 
-const UNREACHED: u16 = u16::MAX;
-/// Longer distances are stored as this, which keeps them lower bounds.
-const FARTHEST: u16 = UNREACHED - 1;
-
+/// Each entry is a distance plus one, or zero where no goal can be reached. Longer distances than fit
+/// are stored as the longest, which keeps them lower bounds.
 enum Entries {
-    Short(Vec<u8>),
-    Long(Vec<u16>),
+    Short(Zeroed<u8>),
+    Long(Zeroed<u16>),
 }
 
 /// Distances, indexed by the variables' values as the digits of one number.
@@ -201,54 +199,56 @@ impl Distances {
                 .flat_map(|value| goals.iter().map(move |state| state + value * stride))
                 .collect();
         }
-        let mut distances = vec![UNREACHED; count];
-        goals.iter().for_each(|&goal| distances[goal as usize] = 0);
-        let (mut queued, mut buckets) = (goals.len(), vec![goals]);
+        let mut table = Zeroed::<u16>::new(count)?;
+        let entries = &mut table[..];
+        goals.iter().for_each(|&goal| entries[goal as usize] = 1);
+        let (mut queued, mut buckets) = (goals.len(), vec![Vec::new(), goals]);
         let mut values = vec![0; projection.sizes.len()];
-        let (mut distance, mut longest) = (0_u16, 0);
-        while let Some(mut bucket) = buckets.get_mut(usize::from(distance)).map(std::mem::take) {
+        let (mut entry, mut highest) = (1_u16, 1);
+        while let Some(mut bucket) = buckets.get_mut(usize::from(entry)).map(std::mem::take) {
             // Neighbouring states have neighbouring predecessors, so order spares cache misses.
             bucket.sort_unstable();
             for &state in &bucket {
-                if distances[state as usize] != distance {
+                if entries[state as usize] != entry {
                     continue;
                 }
                 budget.tick()?;
                 memory.cover(steps + 2 * count + 4 * queued)?;
-                longest = distance;
+                highest = entry;
                 regression.predecessors(state, &mut values, |earlier, cost| {
-                    let total = distance.saturating_add(cost).min(FARTHEST);
-                    if total < distances[earlier as usize] {
-                        distances[earlier as usize] = total;
-                        buckets.resize(buckets.len().max(usize::from(total) + 1), Vec::new());
+                    let total = entry.saturating_add(cost);
+                    if total <= entries[earlier as usize].wrapping_sub(1) {
+                        entries[earlier as usize] = total;
+                        if buckets.len() <= usize::from(total) {
+                            buckets.resize(usize::from(total) + 1, Vec::new());
+                        }
                         buckets[usize::from(total)].push(earlier);
                         queued += 1;
                     }
                 });
             }
             queued -= bucket.len();
-            distance += u16::from(bucket.is_empty());
+            let Some(next) = entry.checked_add(u16::from(bucket.is_empty())) else { break };
+            entry = next;
         }
-        let entries = if longest < u16::from(u8::MAX) {
+        let (entries, bytes) = if highest <= u16::from(u8::MAX) {
             memory.cover(3 * count)?;
-            Entries::Short(distances.into_iter().map(|distance| distance.min(u8::MAX.into()) as u8).collect())
+            let mut short = Zeroed::<u8>::new(count)?;
+            short.iter_mut().zip(entries).for_each(|(short, long)| *short = *long as u8);
+            (Entries::Short(short), count)
         } else {
-            Entries::Long(distances)
+            (Entries::Long(table), 2 * count)
         };
-        memory.resize(if matches!(entries, Entries::Short(_)) { count } else { 2 * count })?;
-        Ok(Self { entries, longest: longest.into(), _memory: memory })
+        memory.resize(bytes)?;
+        Ok(Self { entries, longest: Cost::from(highest - 1), _memory: memory })
     }
 
     /// `None` if no goal can be reached.
     #[inline(always)]
     pub fn get(&self, state: usize) -> Option<Cost> {
         match &self.entries {
-            Entries::Short(entries) => {
-                Some(entries[state]).filter(|&distance| distance != u8::MAX).map(Cost::from)
-            }
-            Entries::Long(entries) => {
-                Some(entries[state]).filter(|&distance| distance != UNREACHED).map(Cost::from)
-            }
+            Entries::Short(entries) => Cost::from(entries[state]).checked_sub(1),
+            Entries::Long(entries) => Cost::from(entries[state]).checked_sub(1),
         }
     }
 }

@@ -8,7 +8,7 @@ use super::regression::Distances;
 use crate::grid::Mechanics;
 use crate::search::{Budget, Limit};
 
-const MOST_TABLES: usize = 16;
+const MOST_TABLES: usize = 64;
 
 /// Locked while its table is being built, so that no two threads build the same one.
 type Place = Arc<Mutex<Option<Arc<Distances>>>>;
@@ -27,19 +27,18 @@ impl Shelf {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).iter().any(|(own, _)| **own == *projection)
     }
 
-    pub fn fetch(&self, projection: &Arc<Projection>, budget: &Budget) -> Result<Arc<Distances>, Limit> {
-        let place = self.place(projection);
-        let mut table = loop {
-            match place.try_lock() {
-                Ok(table) => break table,
-                Err(TryLockError::Poisoned(table)) => break table.into_inner(),
-                Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(2)),
+    /// The tables of these projections. Threads that want the same ones share out the building.
+    pub fn fetch(&self, projections: Vec<Projection>, budget: &Budget) -> Result<Vec<Arc<Distances>>, Limit> {
+        let wanted: Vec<_> =
+            projections.into_iter().map(Arc::new).map(|own| (self.place(&own), own)).collect();
+        loop {
+            let tables = wanted.iter().map(|(place, projection)| take_or_build(place, projection, budget));
+            let tables: Vec<_> = tables.collect::<Result<_, _>>()?;
+            if let Some(all) = tables.into_iter().collect() {
+                return Ok(all);
             }
+            std::thread::sleep(Duration::from_millis(2));
             budget.check()?;
-        };
-        match &*table {
-            Some(built) => Ok(Arc::clone(built)),
-            None => Ok(Arc::clone(table.insert(Arc::new(Distances::new(projection, budget)?)))),
         }
     }
 
@@ -55,4 +54,21 @@ impl Shelf {
         tables.push((Arc::clone(projection), Arc::clone(&place)));
         place
     }
+}
+
+/// `None` while another thread is at it.
+fn take_or_build(
+    place: &Place,
+    projection: &Projection,
+    budget: &Budget,
+) -> Result<Option<Arc<Distances>>, Limit> {
+    let mut table = match place.try_lock() {
+        Ok(table) => table,
+        Err(TryLockError::Poisoned(table)) => table.into_inner(),
+        Err(TryLockError::WouldBlock) => return Ok(None),
+    };
+    if table.is_none() {
+        *table = Some(Arc::new(Distances::new(projection, budget)?));
+    }
+    Ok(table.clone())
 }

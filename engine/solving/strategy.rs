@@ -32,7 +32,7 @@ impl Effort {
     pub const USUAL: Self = Self {
         plain: 20_000,
         tables: &[1 << 12, 1 << 16, 1 << 20, 1 << 24],
-        entries_per_expansion: 12,
+        entries_per_expansion: 16,
         deepening_bits: 36,
     };
 }

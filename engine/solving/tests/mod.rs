@@ -5,3 +5,4 @@ pub(crate) mod cases;
 mod extremes;
 mod reference;
 mod round_trips;
+mod soundness;

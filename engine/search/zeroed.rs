@@ -1,34 +1,31 @@
-//! The memory of a hash index.
+//! The memory of a large table that is read at random.
 
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
 use memmap2::MmapMut;
-use wide::u32x8;
 
 use super::Limit;
 
-/// Slots that are read together, in one vector.
-pub(super) type Group = u32x8;
-pub(super) const GROUP_SLOTS: usize = 8;
-
-/// From this size on, slots get pages of their own. These go back to the system at once when the
-/// index grows, and can be huge pages, which spare most probes a miss in the address cache.
+/// From this size on, a table gets pages of its own. These go back to the system at once when it is
+/// dropped, and can be huge pages, which spare most reads a miss in the address cache.
 const MAPPED_FROM_BYTES: usize = 1 << 20;
 
-/// Groups of slots that start as zero.
-pub(super) enum Slots {
-    Heap(Vec<Group>),
+/// Entries that start as zero.
+pub(crate) enum Zeroed<T> {
+    Heap(Vec<T>),
     Mapped(MmapMut),
 }
 
-impl Slots {
-    pub(super) fn none() -> Self {
+impl<T: Pod> Zeroed<T> {
+    pub(crate) fn none() -> Self {
         Self::Heap(Vec::new())
     }
 
-    pub(super) fn zeroed(slots: usize) -> Result<Self, Limit> {
-        let groups = slots.div_ceil(GROUP_SLOTS);
-        let bytes = groups.checked_mul(size_of::<Group>()).ok_or(Limit::Memory)?;
+    pub(crate) fn new(entries: usize) -> Result<Self, Limit> {
+        let bytes = entries.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
         if bytes < MAPPED_FROM_BYTES || cfg!(not(any(unix, windows))) {
-            return Ok(Self::Heap(vec![Group::splat(0); groups]));
+            return Ok(Self::Heap(vec![T::zeroed(); entries]));
         }
         let map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
         // Only a hint: a kernel without huge pages refuses it, and the table works as well.
@@ -36,19 +33,25 @@ impl Slots {
         let _ = map.advise(memmap2::Advice::HugePage);
         Ok(Self::Mapped(map))
     }
+}
+
+impl<T: Pod> Deref for Zeroed<T> {
+    type Target = [T];
 
     #[inline(always)]
-    pub(super) fn groups(&self) -> &[Group] {
+    fn deref(&self) -> &[T] {
         match self {
-            Self::Heap(groups) => groups,
+            Self::Heap(entries) => entries,
             Self::Mapped(map) => bytemuck::cast_slice(map),
         }
     }
+}
 
+impl<T: Pod> DerefMut for Zeroed<T> {
     #[inline(always)]
-    pub(super) fn groups_mut(&mut self) -> &mut [Group] {
+    fn deref_mut(&mut self) -> &mut [T] {
         match self {
-            Self::Heap(groups) => groups,
+            Self::Heap(entries) => entries,
             Self::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
     }
