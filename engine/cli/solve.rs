@@ -91,7 +91,7 @@ impl Args {
             Outcome::Solved(_) if self.all => {}
             Outcome::Solved(found) => {
                 board(page, loaded, is_only);
-                solution(page, loaded, found, solver);
+                solution(page, found, answer.stats.costs_differ || loaded.level.rule_costs_differ());
                 for (number, (text, board)) in
                     (1..).zip(found.written.moves().iter().zip(steps.iter().flatten()))
                 {
@@ -123,12 +123,11 @@ fn board(page: &mut Page, loaded: &Loaded, is_only: bool) {
 }
 
 /// The `solution:` block of a board file.
-fn solution(page: &mut Page, loaded: &Loaded, found: &Found, solver: &Solver) {
+fn solution(page: &mut Page, found: &Found, costs_differ: bool) {
     page.line("solution:");
     page.lines(&found.written);
     found.written.summary().iter().for_each(|summary| page.line(summary));
-    let costs_differ = || loaded.level.costs_differ(&loaded.in_time(solver));
-    if !page.json && (found.moves.iter().any(|played| played.cost() != 1) || costs_differ()) {
+    if costs_differ || found.moves.iter().any(|played| played.cost() != 1) {
         page.line(format_args!("cost: {}", found.cost));
     }
 }

@@ -153,6 +153,7 @@ impl Budget {
             peak_bytes: self.account.peak.load(Relaxed),
             elapsed: self.started.elapsed(),
             shortcuts: Vec::new(),
+            costs_differ: false,
         }
     }
 }

@@ -118,6 +118,8 @@ pub struct Stats {
     pub elapsed: Duration,
     /// The bounds, prunings and invariants that were used, in words.
     pub shortcuts: Vec<String>,
+    /// Whether the moves are known to differ in cost.
+    pub(crate) costs_differ: bool,
 }
 
 /// A running search, as [`Solver::on_progress`](super::Solver::on_progress) sees it.

@@ -59,6 +59,38 @@ impl<'a> Planner<'a> {
     /// Lists of patterns with at most so many entries each, where that can be done. The tables in a
     /// list are added up, and the highest total is the bound.
     pub fn plan(&self, entries: usize) -> Vec<Vec<Pattern>> {
+        let mut sums = self.cover(entries);
+        if let [sum] = &mut sums[..] && let Some(pattern) = sum.first_mut() {
+            self.add_prerequisites(pattern, entries);
+        }
+        sums
+    }
+
+    /// Fills a pattern's spare room with the flags that its first variable most often needs in order
+    /// to change, such as keys held.
+    fn add_prerequisites(&self, pattern: &mut Pattern, entries: usize) {
+        let mut uses = std::collections::BTreeMap::<usize, usize>::new();
+        for &operator in &self.variables.changers[pattern[0]] {
+            for term in &self.machine.program.terms[operator as usize] {
+                if let Term::Present(fact) = *term && let Some((flag, _)) = self.variables.home(fact) {
+                    *uses.entry(flag).or_default() += 1;
+                }
+            }
+        }
+        // One that is there from the start takes no work to get.
+        let start = self.machine.start();
+        let is_wanted = |&(flag, _): &(usize, usize)| {
+            let variable = &self.variables.list[flag];
+            !variable.is_piece && variable.field.read(&start) == 0 && !pattern.contains(&flag)
+        };
+        let mut flags: Vec<_> = uses.into_iter().filter(is_wanted).collect();
+        flags.sort_by_key(|&(_, uses)| std::cmp::Reverse(uses));
+        let room = (entries / self.entries(pattern)).checked_ilog2().unwrap_or(0);
+        pattern.extend(flags.into_iter().map(|(flag, _)| flag).take(room as usize));
+    }
+
+    /// Lists of patterns that each take in all the wanted variables.
+    fn cover(&self, entries: usize) -> Vec<Vec<Pattern>> {
         // A flag always fits beside the agent, as that table only grows in step with the board.
         let fitting = |(agent, served): &(usize, Vec<usize>)| {
             let fits = |&variable: &usize| {

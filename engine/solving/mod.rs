@@ -3,7 +3,6 @@
 mod direct;
 mod informed;
 mod plain;
-mod prices;
 mod replay;
 mod strategy;
 #[cfg(test)]
@@ -47,6 +46,12 @@ impl Level {
         }
     }
 
+    /// Whether the rules give their moves different costs, whatever the board.
+    pub(crate) fn rule_costs_differ(&self) -> bool {
+        let cost = |rule: usize| self.pricing(rule).flat.unwrap_or(self.mechanics.moves[rule].cost);
+        (1..self.mechanics.moves.len()).any(|rule| cost(rule) != cost(0))
+    }
+
     /// The move rules that can change nothing on this board, as far as compiling shows.
     pub(crate) fn idle_rules(&self) -> Vec<usize> {
         let machine = Machine::compile(self, Scope::Reachable, &Budget::start(&Solver::new()));
@@ -70,5 +75,5 @@ fn solve_packed<'level>(
         Outcome::Unsolvable => Outcome::Unsolvable,
         Outcome::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
     };
-    Ok(Report { outcome, stats: Stats { shortcuts, ..budget.stats(algorithm) } })
+    Ok(Report { outcome, stats: Stats { shortcuts, costs_differ: machine.program.uniform_cost().is_none(), ..budget.stats(algorithm) } })
 }
