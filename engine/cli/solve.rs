@@ -102,6 +102,9 @@ impl Args {
             Outcome::Unsolvable => {
                 board(page, loaded, is_only);
                 page.line("no solution");
+                if let Some(reason) = loaded.level.start_refusal() {
+                    page.note(format_args!("{}: the start is itself illegal: {reason}", loaded.subject));
+                }
                 page.fail(Exit::No);
             }
             Outcome::Stopped { .. } => {}

@@ -24,17 +24,19 @@ pub(crate) fn settle<S: Clone + PartialEq>(
             let mut busy = None;
             for (index, reaction) in (first..).zip(group) {
                 if sweep(index, state)? {
-                    busy = Some(&reaction.rule.name);
+                    busy = Some((index + 1, &reaction.rule.name));
                 }
             }
-            let (Some(name), Run::UntilStill) = (busy, group[0].run) else { break };
+            let (Some((number, name)), Run::UntilStill) = (busy, group[0].run) else { break };
             if round > 1 && state == earlier {
                 return Err(Fault(format!(
-                    "the reaction \"{name}\" never settles: the same position keeps coming back"
+                    "reaction {number} (\"{name}\") never settles: the same position keeps coming back"
                 )));
             }
             if round > ROUNDS + ROUNDS_PER_CELL * cells {
-                return Err(Fault(format!("the reaction \"{name}\" has not settled after {round} rounds")));
+                return Err(Fault(format!(
+                    "reaction {number} (\"{name}\") has not settled after {round} rounds"
+                )));
             }
             // Brent's method: a copy at each power of two meets any cycle.
             if round.is_power_of_two() {

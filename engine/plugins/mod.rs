@@ -12,6 +12,6 @@ pub(crate) use conditions::{
     Adjacent, AllOn, Count, Covered, InLine, NoneLeft, On, OnTargets, Picture, Together,
 };
 pub(crate) use modifiers::{
-    Barrier, Collect, Locks, NoRevisit, OneWay, Teleport, TerrainCost, Trail, WallLimit,
+    Barrier, Collect, Locks, NoRevisit, OneWay, Switch, Teleport, TerrainCost, Trail, WallLimit,
 };
-pub(crate) use moves::{Chase, Ferry, Jump, Pattern, Pull, Push, Shoot, Slide, Toggle, Walk};
+pub(crate) use moves::{Chase, Ferry, Jump, Pattern, Pull, Push, Shoot, Slide, Tilt, Toggle, Walk};

@@ -44,8 +44,8 @@ fn the_listed_parameters_are_the_fields_in_order() {
         ($($plugin:ident)*) => { [$(fields::<$plugin>()),*] };
     }
     let actual = fields_of!(
-        Walk Slide Jump Push Pull Shoot Ferry Toggle Chase Pattern
-        TerrainCost WallLimit Collect Locks NoRevisit OneWay Barrier Teleport Trail
+        Walk Slide Tilt Jump Push Pull Shoot Ferry Toggle Chase Pattern
+        TerrainCost WallLimit Collect Locks NoRevisit OneWay Barrier Teleport Trail Switch
         On AllOn Covered Count NoneLeft Adjacent Together InLine Picture OnTargets
     );
     for plugin in Registry::default().plugins() {

@@ -109,6 +109,7 @@ impl Default for Registry {
         registry
             .add_move::<plugins::Walk>()
             .add_move::<plugins::Slide>()
+            .add_move::<plugins::Tilt>()
             .add_move::<plugins::Jump>()
             .add_move::<plugins::Push>()
             .add_move::<plugins::Pull>()
@@ -126,7 +127,8 @@ impl Default for Registry {
             .add_modifier::<plugins::OneWay>()
             .add_modifier::<plugins::Barrier>()
             .add_modifier::<plugins::Teleport>()
-            .add_modifier::<plugins::Trail>();
+            .add_modifier::<plugins::Trail>()
+            .add_modifier::<plugins::Switch>();
         registry
             .add_condition::<plugins::On>()
             .add_condition::<plugins::AllOn>()

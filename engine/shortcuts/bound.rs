@@ -10,7 +10,7 @@ use super::indexer::{Indexer, LANES};
 use super::matching::{Matching, MatchingScratch};
 use super::patterns::{Pattern, Planner};
 use super::projection::Projection;
-use super::regression::{Distances, strides};
+use super::regression::Distances;
 use super::shelf::Shelf;
 use super::variables::Variables;
 use crate::packed::Machine;
@@ -124,13 +124,8 @@ impl<'a> Groundwork<'a> {
                 (1..).zip(own).map(|(count, distances)| Lookup { distances, ends_sum: count == sum.len() }),
             );
         }
-        let digits = |pattern: &Pattern| {
-            let members = || pattern.iter().map(|&variable| &self.variables.list[variable]);
-            let sizes: Vec<u32> = members().map(|variable| variable.size).collect();
-            members().map(|variable| variable.field).zip(strides(&sizes)).collect()
-        };
-        let digits: Vec<_> = plan.sums.iter().flatten().map(digits).collect();
-        let indexers = digits.chunks(LANES).map(Indexer::new).collect();
+        let weights: Vec<_> = plan.sums.iter().flatten().map(|pattern| self.variables.weights(pattern)).collect();
+        let indexers = weights.chunks(LANES).map(Indexer::new).collect();
         Ok(Bound { groundwork: self, lookups, indexers, longest, entries: plan.entries })
     }
 }

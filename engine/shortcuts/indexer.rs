@@ -8,18 +8,23 @@ use crate::packed::Field;
 
 pub(super) const LANES: usize = 8;
 
-/// For up to [`LANES`] tables: each byte of the key that matters, and what its values add.
-pub(super) struct Indexer(Vec<(usize, Box<[u32x8; 256]>)>);
+/// For up to [`LANES`] tables.
+pub(super) struct Indexer {
+    constants: u32x8,
+    /// Each byte of the key that matters, and what its values add.
+    bytes: Vec<(usize, Box<[u32x8; 256]>)>,
+}
 
 impl Indexer {
-    /// Each table is given as its digits: a field, and the weight of its lowest bit.
-    pub fn new(tables: &[Vec<(Field, u32)>]) -> Self {
+    /// Each table is given as a weight for each of some fields, and a constant. Sums wrap.
+    pub fn new(tables: &[(Vec<(Field, u32)>, u32)]) -> Self {
         let mut weights = std::collections::BTreeMap::<usize, [[u32; LANES]; 8]>::new();
-        for (lane, digits) in tables.iter().enumerate() {
-            for &(field, stride) in digits {
+        for (lane, (fields, _)) in tables.iter().enumerate() {
+            for &(field, weight) in fields {
                 for place in 0..field.width {
                     let bit = (64 * field.word + field.shift + place) as usize;
-                    weights.entry(bit / 8).or_default()[bit % 8][lane] = stride << place;
+                    let total = &mut weights.entry(bit / 8).or_default()[bit % 8][lane];
+                    *total = total.wrapping_add(weight << place);
                 }
             }
         }
@@ -27,17 +32,18 @@ impl Indexer {
             let mut sums = Box::new([u32x8::splat(0); 256]);
             for value in 1..256_usize {
                 sums[value] =
-                    sums[value & (value - 1)] + u32x8::new(weights[value.trailing_zeros() as usize]);
+                    sums[value & (value - 1)] + u32x8::from_array(weights[value.trailing_zeros() as usize]);
             }
             (byte, sums)
         };
-        Self(weights.into_iter().map(sums).collect())
+        let constants = std::array::from_fn(|lane| tables.get(lane).map_or(0, |table| table.1));
+        Self { constants: u32x8::from_array(constants), bytes: weights.into_iter().map(sums).collect() }
     }
 
     #[inline(always)]
     pub fn places(&self, key: &[u64]) -> [u32; LANES] {
         let adds =
-            self.0.iter().map(|(byte, sums)| sums[usize::from((key[byte / 8] >> (byte % 8 * 8)) as u8)]);
-        adds.fold(u32x8::splat(0), |total, add| total + add).to_array()
+            self.bytes.iter().map(|(byte, sums)| sums[usize::from((key[byte / 8] >> (byte % 8 * 8)) as u8)]);
+        adds.fold(self.constants, |total, add| total + add).to_array()
     }
 }

@@ -25,7 +25,7 @@ pub(super) struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub fn new(machine: &'a Machine<'a>, variables: &'a Variables) -> Self {
         let wanted: Vec<usize> =
-            (0..variables.list.len()).filter(|&index| variables.list[index].goals.is_some()).collect();
+            (0..variables.list.len()).filter(|&index| variables.list[index].goals.is_some() && Some(index) != variables.gap).collect();
         let pieces_needed = |operator: u32| {
             machine.program.terms[operator as usize].iter().filter_map(|term| match *term {
                 Term::Present(fact) => variables
@@ -60,7 +60,9 @@ impl<'a> Planner<'a> {
     /// list are added up, and the highest total is the bound.
     pub fn plan(&self, entries: usize) -> Vec<Vec<Pattern>> {
         let mut sums = self.cover(entries);
-        if let [sum] = &mut sums[..] && let Some(pattern) = sum.first_mut() {
+        if let [sum] = &mut sums[..]
+            && let Some(pattern) = sum.first_mut()
+        {
             self.add_prerequisites(pattern, entries);
         }
         sums
@@ -72,7 +74,9 @@ impl<'a> Planner<'a> {
         let mut uses = std::collections::BTreeMap::<usize, usize>::new();
         for &operator in &self.variables.changers[pattern[0]] {
             for term in &self.machine.program.terms[operator as usize] {
-                if let Term::Present(fact) = *term && let Some((flag, _)) = self.variables.home(fact) {
+                if let Term::Present(fact) = *term
+                    && let Some((flag, _)) = self.variables.home(fact)
+                {
                     *uses.entry(flag).or_default() += 1;
                 }
             }
@@ -144,6 +148,8 @@ impl<'a> Planner<'a> {
     /// The two most compact ways to cluster the wanted variables. Where pieces get in each other's way,
     /// a second sum sees what the first misses at its seams.
     fn best_partitions(&self, entries: usize) -> Vec<Vec<Pattern>> {
+        let gap = self.variables.gap.filter(|&gap| self.entries(&[gap; 3]) <= entries);
+        let entries = entries / self.entries(gap.as_slice());
         let only_pieces = self.wanted.len() <= MOST_TO_COMPARE
             && self.wanted.iter().all(|&v| self.variables.list[v].is_piece);
         let mut sums: Vec<_> =
@@ -157,6 +163,7 @@ impl<'a> Planner<'a> {
         };
         sums.sort_by_cached_key(|sum| (sum.iter().map(spread).sum::<i64>(), sum.clone()));
         sums.dedup();
+        sums.iter_mut().flatten().for_each(|pattern| pattern.extend(gap));
         sums.into_iter().filter(|sum| !sum.is_empty()).take(2).collect()
     }
 

@@ -81,6 +81,13 @@ impl Projector<'_> {
                 Term::Remove(_) | Term::OneOf(_) => {}
             }
         }
+        if let Some(gap) = self.pattern.iter().position(|&variable| Some(variable) == self.variables.gap) {
+            let moves = terms.iter().filter_map(|term| match *term {
+                Term::Move(from, to) => self.variables.home(from).zip(self.variables.home(to)),
+                _ => None,
+            });
+            clauses.extend(moves.flat_map(|(from, to)| [Clause::Is(gap as u8, to.1), Clause::Set(gap as u8, from.1)]));
+        }
         clauses.sort_unstable();
         clauses.dedup();
         let known = |variable| {
@@ -136,7 +143,11 @@ impl Projection {
         let mut merged: Vec<(Clauses, u16)> = Vec::new();
         for operator in used.iter().map(|&operator| operator as usize) {
             budget.tick()?;
-            let free = std::mem::replace(&mut paid[operator], true);
+            let changes = |&variable: &usize| {
+                Some(variable) != variables.gap && variables.changers[variable].binary_search(&(operator as u32)).is_ok()
+            };
+            let only_moves_the_gap = variables.gap.is_some() && !pattern.iter().any(changes);
+            let free = only_moves_the_gap || std::mem::replace(&mut paid[operator], true);
             let cost = if free {
                 0
             } else {

@@ -1,8 +1,9 @@
 //! The parts of a key that are one number each: a lone piece's place, or whether a thing is there.
 
 use super::Aims;
+use super::regression::strides;
 use crate::grid::{Cell, Lists};
-use crate::packed::{Fact, Field, Machine, Slot, Term};
+use crate::packed::{Fact, Field, Machine, Roster, Slot, Term};
 
 const NONE: u32 = u32::MAX;
 
@@ -24,6 +25,10 @@ pub(super) struct Variables {
     homes: Vec<(u32, u32)>,
     /// For each variable, the operators that can change it.
     pub changers: Lists<u32>,
+    /// Where lone pieces fill all their cells but one, a last variable says which is free. It has no
+    /// field: its value is the one that no piece has. Forgotten pieces still have to move out of the
+    /// way of remembered ones then, which makes a table much tighter.
+    pub gap: Option<usize>,
 }
 
 impl Variables {
@@ -85,7 +90,29 @@ impl Variables {
                 }
             }
         }
-        Self { changers: Lists::grouped(list.len(), &pairs), list, homes }
+        let gap = gap(machine, &list).map(|variable| {
+            let moving = pairs.iter().filter(|pair| list[pair.0 as usize].is_piece);
+            pairs.extend(moving.map(|&(_, operator)| (list.len() as u32, operator)).collect::<Vec<_>>());
+            list.push(variable);
+            list.len() - 1
+        });
+        Self { changers: Lists::grouped(list.len(), &pairs), list, homes, gap }
+    }
+
+    /// A pattern's place in its table, as weights for fields of the key and a constant, all wrapping.
+    pub fn weights(&self, pattern: &[usize]) -> (Vec<(Field, u32)>, u32) {
+        let sizes: Vec<u32> = pattern.iter().map(|&variable| self.list[variable].size).collect();
+        let (mut weights, mut constant) = (Vec::new(), 0);
+        for ((&variable, stride), size) in pattern.iter().zip(strides(&sizes)).zip(&sizes) {
+            if Some(variable) == self.gap {
+                let pieces = self.list[..variable].iter().filter(|other| other.is_piece);
+                weights.extend(pieces.map(|piece| (piece.field, stride.wrapping_neg())));
+                constant = stride.wrapping_mul(size * (size - 1) / 2);
+            } else {
+                weights.push((self.list[variable].field, stride));
+            }
+        }
+        (weights, constant)
     }
 
     /// The variable and value that a fact is, unless it belongs to one of several alike pieces.
@@ -93,4 +120,29 @@ impl Variables {
         let (variable, value) = self.homes[fact as usize];
         (variable != NONE).then_some((variable as usize, value))
     }
+}
+
+/// The variable for the one free cell, if the pieces all range over the same cells and leave just one.
+fn gap(machine: &Machine, list: &[Variable]) -> Option<Variable> {
+    let Machine { program, layout, groups, level, .. } = machine;
+    let cells = |roster: &Roster| roster.facts.iter().map(|&fact| program.facts.thing(fact).cell).collect::<Vec<_>>();
+    let shared = cells(layout.rosters.first()?);
+    let fills_one = |roster: &Roster| {
+        let info = level.scenery.info(program.facts.thing(roster.facts[0]));
+        info.solid && info.traits.shape.len() == 1 && roster.fields.len() == 1 && cells(roster) == shared
+    };
+    let moves_one = |terms: &[Term]| terms.iter().filter(|term| matches!(term, Term::Move(..))).count() < 2;
+    let applies = shared.len() == layout.rosters.len() + 1
+        && groups.groups.iter().all(|group| group.is_conserved())
+        && layout.rosters.iter().all(fills_one)
+        && program.terms.iter().all(moves_one);
+    let is_taken = |value: u32| list.iter().any(|piece| piece.is_piece && piece.goals.as_deref() == Some(&[value]));
+    let size = shared.len() as u32;
+    applies.then(|| Variable {
+        field: Field { word: 0, shift: 0, width: 0 },
+        size,
+        is_piece: true,
+        goals: Some((0..size).filter(|&value| !is_taken(value)).collect()),
+        cell: shared[0],
+    })
 }

@@ -75,5 +75,12 @@ fn solve_packed<'level>(
         Outcome::Unsolvable => Outcome::Unsolvable,
         Outcome::Stopped { limit, lower_bound } => Outcome::Stopped { limit, lower_bound },
     };
-    Ok(Report { outcome, stats: Stats { shortcuts, costs_differ: machine.program.uniform_cost().is_none(), ..budget.stats(algorithm) } })
+    Ok(Report {
+        outcome,
+        stats: Stats {
+            shortcuts,
+            costs_differ: machine.program.uniform_cost().is_none(),
+            ..budget.stats(algorithm)
+        },
+    })
 }

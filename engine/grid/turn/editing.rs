@@ -99,6 +99,7 @@ impl Turn<'_> {
     pub fn put(&mut self, kind: Kind, cell: Cell) -> Result<Thing, Refusal> {
         let thing = Thing { cell, sort: self.made_sort(kind).ok_or(Refusal(()))? };
         if self.scenery.info(thing).role == Role::Piece {
+            self.aim.get_or_insert(cell);
             return self.set_down(thing, None);
         }
         self.lay_down(thing);

@@ -126,6 +126,7 @@ impl<'a> Turn<'a> {
         }
         self.work += things.len();
         things.sort_unstable();
+        things.dedup();
         things
     }
 
@@ -138,6 +139,11 @@ impl<'a> Turn<'a> {
     /// The first thing of these kinds on the board, in reading order.
     pub fn locate(&mut self, kinds: &[Kind]) -> Option<Thing> {
         self.candidates_anywhere(kinds).into_iter().find(|&thing| self.is_there(thing))
+    }
+
+    /// Every thing of these kinds on the board, in reading order.
+    pub fn locate_all(&mut self, kinds: &[Kind]) -> Vec<Thing> {
+        self.candidates_anywhere(kinds).into_iter().filter(|&thing| self.is_there(thing)).collect()
     }
 
     /// A thing's kind.

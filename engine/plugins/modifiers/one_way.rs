@@ -17,7 +17,8 @@ enum Applies {
 pub(crate) struct OneWay {
     ways: ByGround<Directions>,
     #[serde(default)]
-    on: Applies,
+    #[serde(rename = "while")]
+    moment: Applies,
 }
 
 impl Plugin for OneWay {
@@ -25,7 +26,7 @@ impl Plugin for OneWay {
     const SUMMARY: &str = "A terrain is entered and left, or an edge crossed, only in the given directions.";
     const PARAMETERS: &[(&str, &str)] = &[
         ("ways", "the allowed directions for each terrain or edge"),
-        ("on", "Entering or Leaving limits only that (default: Both)"),
+        ("while", "Entering or Leaving limits only that (default: Both)"),
     ];
     const EXAMPLE: &str = r#"OneWay(ways: { "ledge": Down, "rail": Horizontal })"#;
 }
@@ -42,8 +43,9 @@ impl Modifier for OneWay {
             if turn.directions(step.from().cell(), allowed).any(|way| way == direction) {
                 continue;
             }
-            let enters = self.on != Applies::Leaving && turn.meets(step, *kind);
-            let leaves = self.on != Applies::Entering && turn.left(step).any(|cell| turn.has(&[*kind], cell));
+            let enters = self.moment != Applies::Leaving && turn.meets(step, *kind);
+            let leaves =
+                self.moment != Applies::Entering && turn.left(step).any(|cell| turn.has(&[*kind], cell));
             if enters || leaves || turn.crosses(step, *kind) {
                 return Err(
                     turn.refuse(|turn| format!("\"{}\" can't be passed in that direction", turn.name(*kind)))
@@ -61,7 +63,7 @@ mod tests {
     #[test]
     fn on_says_which_steps_are_limited() {
         let game =
-            |on| grid(&format!(r#"modifiers: OneWay(ways: {{ "ice": Right }}, on: {on})"#)).on("@_./...");
+            |on| grid(&format!(r#"modifiers: OneWay(ways: {{ "ice": Right }}, while: {on})"#)).on("@_./...");
         assert_eq!(game("Both").refusal("RRL"), "\"ice\" can't be passed in that direction");
         assert_says(game("Both").refusal("RD"), "that direction");
         assert_eq!(game("Entering").cost("RD"), 2);

@@ -19,7 +19,8 @@ pub(crate) struct Trail {
     #[serde(default)]
     adds: Terrains,
     #[serde(default)]
-    on: Moment,
+    #[serde(rename = "while")]
+    moment: Moment,
 }
 
 impl Plugin for Trail {
@@ -28,9 +29,9 @@ impl Plugin for Trail {
     const PARAMETERS: &[(&str, &str)] = &[
         ("removes", "the terrains taken away"),
         ("adds", "the terrains laid; with `removes`, only where that found something"),
-        ("on", "Entering (default) or Leaving"),
+        ("while", "Entering (default) or Leaving"),
     ];
-    const EXAMPLE: &str = r#"Trail(piece: "player", removes: "thin ice", adds: "water", on: Leaving)"#;
+    const EXAMPLE: &str = r#"Trail(piece: "player", removes: "thin ice", adds: "water", while: Leaving)"#;
 }
 
 impl Trail {
@@ -55,11 +56,11 @@ impl Modifier for Trail {
     }
 
     fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-        if self.on == Moment::Entering { self.change(turn, turn.cells(piece)) } else { Ok(()) }
+        if self.moment == Moment::Entering { self.change(turn, turn.cells(piece)) } else { Ok(()) }
     }
 
     fn after(&self, turn: &mut Turn, step: &Step) -> Result<Thing, Refusal> {
-        match self.on {
+        match self.moment {
             Moment::Entering => self.change(turn, turn.entered(step))?,
             Moment::Leaving => self.change(turn, turn.left(step))?,
         }
@@ -79,7 +80,7 @@ mod tests {
 
     #[test]
     fn it_swaps_only_what_it_finds() {
-        let rules = grid(r#"modifiers: Trail(removes: "ice", adds: "mud", on: Leaving)"#);
+        let rules = grid(r#"modifiers: Trail(removes: "ice", adds: "mud", while: Leaving)"#);
         assert_eq!(rules.on("@_..").after("RRR"), ".~.@");
         assert_eq!(grid(r#"modifiers: Trail(adds: "mud")"#).on("@..").after("RR"), "~~@");
     }

@@ -8,6 +8,7 @@ mod pull;
 mod push;
 mod shoot;
 mod slide;
+mod tilt;
 mod toggle;
 mod walk;
 
@@ -19,5 +20,6 @@ pub(crate) use pull::Pull;
 pub(crate) use push::Push;
 pub(crate) use shoot::Shoot;
 pub(crate) use slide::Slide;
+pub(crate) use tilt::Tilt;
 pub(crate) use toggle::Toggle;
 pub(crate) use walk::Walk;

@@ -60,6 +60,9 @@ fn a_level_too_tangled_to_compile_is_searched_directly() {
 fn a_reaction_that_never_settles_is_an_error() {
     let rules = grid(r#"reactions: Walk(name: "pacing", piece: "guard", run: UntilStill)"#);
     let game = rules.on("@.E#G.");
-    assert_says(game.level.solve(&Solver::new()).unwrap_err().to_string(), "\"pacing\" never settles");
-    assert_says(game.level.start().steps().unwrap_err().0, "\"pacing\" never settles");
+    assert_says(
+        game.level.solve(&Solver::new()).unwrap_err().to_string(),
+        "reaction 1 (\"pacing\") never settles",
+    );
+    assert_says(game.level.start().steps().unwrap_err().0, "reaction 1 (\"pacing\") never settles");
 }

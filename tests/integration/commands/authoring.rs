@@ -63,7 +63,8 @@ fn test_finds_each_level_its_rules() {
 
 #[test]
 fn every_board_in_the_project_has_an_expect_header_that_holds() {
-    let output = sandbox().command("test puzzles --json").current_dir(root()).output().unwrap();
+    let output =
+        sandbox().command("test puzzles examples/puzzles --json").current_dir(root()).output().unwrap();
     for record in crate::sandbox::Ran::from(output).exits(0).records() {
         assert!(record["status"] == "passed" && record["expanded"].is_u64(), "{record}");
     }

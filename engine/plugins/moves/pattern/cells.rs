@@ -84,6 +84,10 @@ impl Contents {
             let (negated, names) =
                 term.strip_prefix('!').map_or((false, *term), |names| (true, names.trim()));
             let kinds = names.split('|').map(|name| uses.kind(name.trim())).collect::<Result<Vec<_>, _>>();
+            let kinds = kinds.map(|mut kinds| {
+                kinds.sort_unstable();
+                kinds
+            });
             match (kinds, names) {
                 (Err(_), "any" | "wall") if negated || terms.len() > 1 => {
                     return Err(format!("\"{names}\" must stand alone in its cell, unlike in \"{text}\""));

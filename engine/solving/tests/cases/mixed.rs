@@ -19,6 +19,7 @@ const MOVES: &[&str] = &[
     "Pull(piece: 'hero', pulls: <'box'¦['box', 'log']>$WAYS$COST$WHEN)",
     "Shoot(piece: 'hero', targets: <'gem'¦['gem', 'guard']¦'mud'¦'log'><, aim: true¦><, stopped_by: <'box'¦['gem', 'ice']>¦><, range: <1¦2>¦>$WAYS$COST$WHEN)",
     "Toggle(terrain: <'ice'¦'mud'¦'door'><, skip_centre: true¦>$WAYS$COST, when: On('hero', 'plate'))",
+    "Tilt(piece: <'box'¦['hero', 'box']><, until: Blocked¦>$COST)",
     "Chase(piece: 'guard', target: <'gem'¦'hero'><, flee: true¦>$COST)",
     "Pattern(before: ['hero', 'box|gem'], after: ['box|gem', 'hero'], directions: <Sides¦Horizontal>$COST$WHEN)",
     "Pattern(before: ['hero', 'box', 'empty+mud'], after: ['empty', 'hero', 'empty'], directions: Sides$COST)",
@@ -34,10 +35,11 @@ const MODIFIERS: &[&str] = &[
     "Collect(piece: 'hero', items: <'gem'¦['gem', 'mud']>), WallLimit(limits: { $FENCE: <0¦1><, 'ice': 1¦> }$WHO)",
     "Locks(piece: 'hero', opens: { <'key'¦'gem'>: <'door'¦$GATE¦['door', 'guard']> }<, use_up: true¦>)",
     "NoRevisit(piece: <'hero'¦'hero'¦'box'>$WHEN)",
-    "OneWay(ways: { <'mud'¦$FENCE>: <Left¦Right¦Horizontal> }<, on: <Entering¦Leaving>¦>$WHO)",
+    "OneWay(ways: { <'mud'¦$FENCE>: <Left¦Right¦Horizontal> }<, while: <Entering¦Leaving>¦>$WHO)",
     "Barrier(at: <'door'¦$GATE>$WHO<, when: Not(On(['box', 'guard'], 'plate'))¦$WHEN>)",
     "Teleport(pads: 'pad'$WHO$WHEN)",
-    "Trail(<removes: 'mud'¦removes: 'ice', adds: 'mud'¦removes: 'mud', adds: 'door'¦adds: 'ice'><, on: Leaving¦>$WHO)",
+    "Switch(at: 'pad', swaps: <'mud'¦['mud', 'ice']>$WHO)",
+    "Trail(<removes: 'mud'¦removes: 'ice', adds: 'mud'¦removes: 'mud', adds: 'door'¦adds: 'ice'><, while: Leaving¦>$WHO)",
 ];
 
 const REACTIONS: &[&str] = &[

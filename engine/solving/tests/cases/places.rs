@@ -27,7 +27,7 @@ const MODIFIERS: &[&str] = &[
     "NoRevisit(piece: 'hero')",
     "Barrier(at: 'mud', piece: 'hero'<, when: Not(On('sheep', 'exit'))¦>)",
     "Teleport(pads: 'pad'<, piece: 'hero'¦>)",
-    "Trail(piece: 'hero', <removes¦adds>: 'mud'<, on: Leaving¦>)",
+    "Trail(piece: 'hero', <removes¦adds>: 'mud'<, while: Leaving¦>)",
 ];
 
 const REST: &str = "reactions: [<Walk(piece: 'wolf'<, cost: 1¦><, scan: Backwards¦>)¦¦¦¦¦>],
