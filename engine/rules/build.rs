@@ -65,7 +65,6 @@ impl Builder<'_> {
             warnings: unused::warnings(document, &mechanics, &kinds.spans),
             files: document.files.clone(),
             move_spans: document.moves.iter().map(|rule| rule.span.clone()).collect(),
-            goal_span: document.goal.as_ref()?.span.clone(),
             sources: document.sources.clone(),
             mechanics: Arc::new(mechanics),
         })

@@ -71,7 +71,6 @@ pub struct Rules {
     pub(crate) files: Vec<PathBuf>,
     /// Where each of the mechanics' moves is written.
     pub(crate) move_spans: Vec<Span>,
-    pub(crate) goal_span: Span,
     /// The rule file, and then those that it extends.
     pub(crate) sources: Vec<Source>,
 }

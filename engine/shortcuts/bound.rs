@@ -124,7 +124,8 @@ impl<'a> Groundwork<'a> {
                 (1..).zip(own).map(|(count, distances)| Lookup { distances, ends_sum: count == sum.len() }),
             );
         }
-        let weights: Vec<_> = plan.sums.iter().flatten().map(|pattern| self.variables.weights(pattern)).collect();
+        let weights: Vec<_> =
+            plan.sums.iter().flatten().map(|pattern| self.variables.weights(pattern)).collect();
         let indexers = weights.chunks(LANES).map(Indexer::new).collect();
         Ok(Bound { groundwork: self, lookups, indexers, longest, entries: plan.entries })
     }

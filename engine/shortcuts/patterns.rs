@@ -24,8 +24,9 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(machine: &'a Machine<'a>, variables: &'a Variables) -> Self {
-        let wanted: Vec<usize> =
-            (0..variables.list.len()).filter(|&index| variables.list[index].goals.is_some() && Some(index) != variables.gap).collect();
+        let wanted: Vec<usize> = (0..variables.list.len())
+            .filter(|&index| variables.list[index].goals.is_some() && Some(index) != variables.gap)
+            .collect();
         let pieces_needed = |operator: u32| {
             machine.program.terms[operator as usize].iter().filter_map(|term| match *term {
                 Term::Present(fact) => variables

@@ -86,7 +86,9 @@ impl Projector<'_> {
                 Term::Move(from, to) => self.variables.home(from).zip(self.variables.home(to)),
                 _ => None,
             });
-            clauses.extend(moves.flat_map(|(from, to)| [Clause::Is(gap as u8, to.1), Clause::Set(gap as u8, from.1)]));
+            clauses.extend(
+                moves.flat_map(|(from, to)| [Clause::Is(gap as u8, to.1), Clause::Set(gap as u8, from.1)]),
+            );
         }
         clauses.sort_unstable();
         clauses.dedup();
@@ -144,7 +146,8 @@ impl Projection {
         for operator in used.iter().map(|&operator| operator as usize) {
             budget.tick()?;
             let changes = |&variable: &usize| {
-                Some(variable) != variables.gap && variables.changers[variable].binary_search(&(operator as u32)).is_ok()
+                Some(variable) != variables.gap
+                    && variables.changers[variable].binary_search(&(operator as u32)).is_ok()
             };
             let only_moves_the_gap = variables.gap.is_some() && !pattern.iter().any(changes);
             let free = only_moves_the_gap || std::mem::replace(&mut paid[operator], true);

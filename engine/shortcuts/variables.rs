@@ -125,7 +125,8 @@ impl Variables {
 /// The variable for the one free cell, if the pieces all range over the same cells and leave just one.
 fn gap(machine: &Machine, list: &[Variable]) -> Option<Variable> {
     let Machine { program, layout, groups, level, .. } = machine;
-    let cells = |roster: &Roster| roster.facts.iter().map(|&fact| program.facts.thing(fact).cell).collect::<Vec<_>>();
+    let cells =
+        |roster: &Roster| roster.facts.iter().map(|&fact| program.facts.thing(fact).cell).collect::<Vec<_>>();
     let shared = cells(layout.rosters.first()?);
     let fills_one = |roster: &Roster| {
         let info = level.scenery.info(program.facts.thing(roster.facts[0]));
@@ -136,7 +137,8 @@ fn gap(machine: &Machine, list: &[Variable]) -> Option<Variable> {
         && groups.groups.iter().all(|group| group.is_conserved())
         && layout.rosters.iter().all(fills_one)
         && program.terms.iter().all(moves_one);
-    let is_taken = |value: u32| list.iter().any(|piece| piece.is_piece && piece.goals.as_deref() == Some(&[value]));
+    let is_taken =
+        |value: u32| list.iter().any(|piece| piece.is_piece && piece.goals.as_deref() == Some(&[value]));
     let size = shared.len() as u32;
     applies.then(|| Variable {
         field: Field { word: 0, shift: 0, width: 0 },
