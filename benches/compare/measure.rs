@@ -10,6 +10,7 @@ use serde::Deserialize;
 use wait4::Wait4;
 
 use crate::Result;
+use crate::baselines::jumpin_census::Census;
 
 /// A run is repeated until this much time has gone, or this many times.
 const REPEAT_FOR: Duration = Duration::from_secs(3);
@@ -48,6 +49,24 @@ pub fn engine(rules: &str, files: &[PathBuf], options: &[&str]) -> Result<Measur
     let mut command = Command::new(env!("CARGO_BIN_EXE_puzzle-engine"));
     command.args(["solve", rules]).args(files).arg("--json").args(options);
     best_of(&mut command, options.contains(&"--max-states"))
+}
+
+/// A census on one thread, with its counts and its greatest optimum.
+pub fn engine_census(rules: &str, pieces: &str) -> Result<(Measured, (Census, u64))> {
+    #[derive(Deserialize)]
+    struct Hardest {
+        cost: u64,
+        census: Census,
+    }
+    let mut output = tempfile::tempfile()?;
+    let mut command = Command::new(env!("CARGO_BIN_EXE_puzzle-engine"));
+    command.args(["generate", rules, "--pieces", pieces, "--hardest", "--json", "--threads", "1"]);
+    let started = Instant::now();
+    let peak_bytes = command.stdout(output.try_clone()?).spawn()?.wait4()?.rusage.maxrss;
+    let run = Measured { wall: started.elapsed().as_secs_f64(), peak_bytes, ..Measured::default() };
+    output.rewind()?;
+    let Hardest { cost, census } = serde_json::from_reader(BufReader::new(output))?;
+    Ok((run, (census, cost)))
 }
 
 pub fn baseline(name: &str, files: &[PathBuf]) -> Result<Measured> {

@@ -1,17 +1,19 @@
 //! What is compared with what, and the target for each.
 
 use std::path::PathBuf;
+use std::time::Instant;
 
+use crate::baselines::jumpin_census;
 use crate::baselines::tiles::SAMPLE_EVERY;
 use crate::boards::Boards;
-use crate::measure::{Measured, baseline, engine, same_costs};
+use crate::measure::{Measured, baseline, engine, engine_census, same_costs};
 use crate::table::Target::{AtLeast, AtMost};
 use crate::table::{Line, Target, counted, timed};
 use crate::{Result, made};
 
 type Row = fn(&Boards) -> Result<Vec<Line>>;
 
-pub const ALL: [(&str, Row); 14] = [
+pub const ALL: [(&str, Row); 15] = [
     ("bfs-sokoban", |boards| bfs("sokoban", &boards.sokoban()?)),
     ("bfs-rush-hour", |boards| bfs("rush-hour", &boards.rush_hour()?)),
     ("bfs-jumpin", |boards| bfs("jumpin", &boards.jumpin()?)),
@@ -22,6 +24,7 @@ pub const ALL: [(&str, Row); 14] = [
     ("large-mazes", large_mazes),
     ("tiles", tiles),
     ("ricochet-robots", ricochet_robots),
+    ("census", census),
     ("memory", memory),
     ("threads", threads),
     ("many-levels", many_levels),
@@ -170,6 +173,24 @@ fn ricochet_robots(boards: &Boards) -> Result<Vec<Line>> {
         against("Expansions, over those of Fogleman's solver", ours.expanded as f64 / FOGLEMAN_EXPANSIONS),
         against("Time, over its time", ours.wall / FOGLEMAN_SECONDS),
     ])
+}
+
+fn census(_: &Boards) -> Result<Vec<Line>> {
+    let compare = |(figure, foxes): (&'static str, u8)| {
+        let (ours, found) = engine_census("jumpin", &format!("rabbit=3,fox={foxes},mushroom=3"))?;
+        let started = Instant::now();
+        let expected = jumpin_census::take(foxes == 2);
+        let seconds = started.elapsed().as_secs_f64();
+        if found != expected {
+            return Err(format!("the censuses differ: {found:?} and {expected:?}").into());
+        }
+        let engine = counted(found.0.boards, "boards", ours.wall, &ours);
+        Ok(line(figure, engine, format!("{seconds:.2} s"), ours.wall / seconds, AtMost(3.0)))
+    };
+    [("Time over a hand-written census's, one fox", 1), ("The same, two foxes", 2)]
+        .into_iter()
+        .map(compare)
+        .collect()
 }
 
 fn memory(boards: &Boards) -> Result<Vec<Line>> {

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::Plan;
 use super::design::Item;
-use super::supply::{Form, Stuff};
+use super::forms::Form;
+use super::supply::Stuff;
 use crate::grid::{Cell, Cells, Direction, Edge, Floor, Geometry, Kind, Topology, Word};
 
 #[derive(Clone, Default)]

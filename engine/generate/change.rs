@@ -3,8 +3,9 @@
 use super::Plan;
 use super::canvas::Canvas;
 use super::design::{Design, Item};
+use super::forms::{Form, form_of};
 use super::random::Random;
-use super::supply::{Form, Stuff, form_of};
+use super::supply::Stuff;
 use crate::grid::{Cell, Word};
 
 /// Cells are tried at random this often, before all that fit are listed.

@@ -181,7 +181,7 @@ impl<'a> Climber<'a> {
                 .map_or(Ok(None), |design| self.judge(&design, false, bar));
         }
         let (moves, is_short) = (1 + self.random.below(6), current.cost < self.plan.costs().least);
-        let may_solve = is_short || !current.flaws.is_empty();
+        let may_solve = is_short || current.is_deep && current.gap > 0 || !current.flaws.is_empty();
         self.retreat(&current.design, false, moves)?
             .map_or(Ok(None), |design| self.judge(&design, may_solve, bar))
     }

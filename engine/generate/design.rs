@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::Plan;
-use super::supply::{Form, Stuff};
+use super::forms::Form;
+use super::supply::Stuff;
 use crate::grid::{Arrangement, Cells, Floor, Level, PlacedPiece, PlacedTerrain, Setup, Word};
 
 /// One thing that was added.

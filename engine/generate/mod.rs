@@ -13,6 +13,7 @@ mod change;
 mod climb;
 mod demands;
 mod design;
+mod forms;
 mod graph;
 mod likeness;
 mod outline;

@@ -1,6 +1,7 @@
 //! A request, checked against the rules.
 
-use super::supply::{Form, Stocktaker, Stuff, Supply, form_of};
+use super::forms::{Form, form_of};
+use super::supply::{Stocktaker, Stuff, Supply};
 use super::{Request, Span, outline, refusal};
 use crate::analysis::Rule;
 use crate::board::HeaderName;

@@ -6,6 +6,7 @@
 mod biathlon;
 mod flat;
 pub mod jumpin;
+pub mod jumpin_census;
 mod pegs;
 mod rush_hour;
 mod simple;

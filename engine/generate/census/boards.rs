@@ -8,10 +8,10 @@ use super::units::Unit;
 use super::{Findings, Ranked, Tally, reversible};
 use crate::generate::canvas::Canvas;
 use crate::generate::design::{Design, Item};
+use crate::generate::forms::form_of;
 use crate::generate::graph::Graph;
 use crate::generate::likeness::likeness;
 use crate::generate::starts::{item_of, pinned_things};
-use crate::generate::supply::form_of;
 use crate::generate::{Halt, Plan};
 use crate::grid::{Level, Position, Snapshot, Turn};
 use crate::packed::{Fact, KeyBuffer, Machine, Scope, Slot, ones};
@@ -24,7 +24,6 @@ pub(super) type ByCost = BTreeMap<Cost, Vec<u64>>;
 pub(super) fn survey(
     plan: &Plan,
     unit: &Unit,
-    may_reverse: bool,
     beaten: Option<Cost>,
     budget: &Budget,
 ) -> Result<Findings, Halt> {
@@ -42,7 +41,7 @@ pub(super) fn survey(
     };
     let machine = Machine::compile(&level, Scope::AnyPlacement, budget)?;
     let boards = Boards::new(plan, &unit.design, &machine, budget)?;
-    let is_reversed = may_reverse && boards.are_all_positions() && reversible::is_proven(&machine);
+    let is_reversed = boards.are_all_positions() && reversible::is_proven(&machine);
     let (count, by_cost) = if is_reversed { boards.solve_from_goals()? } else { boards.solve()? };
     if count > budget.states_left() {
         return Err(Limit::States.into());

@@ -93,31 +93,15 @@ struct Findings {
     hardest: Vec<Ranked<Design>>,
 }
 
-/// The shortcuts that a census may take where it can prove them.
-#[derive(Clone, Copy)]
-pub(super) struct Shortcuts {
-    pub symmetry: bool,
-    pub reversal: bool,
-}
-
 impl Plan<'_> {
     /// The solver's limits are for the whole census.
     pub fn census(&self, shard: Shard, solver: &Solver) -> Result<Census, Halt> {
-        self.census_with(Shortcuts { symmetry: true, reversal: true }, shard, solver)
-    }
-
-    pub(super) fn census_with(
-        &self,
-        shortcuts: Shortcuts,
-        shard: Shard,
-        solver: &Solver,
-    ) -> Result<Census, Halt> {
         self.check_countable()?;
         let budget = Budget::start(solver);
-        let mirrors = if shortcuts.symmetry { Mirrors::find(self, &budget)? } else { Mirrors::default() };
+        let mirrors = Mirrors::find(self, &budget)?;
         let (mut found, mut batch, mut next) = (Findings::default(), Vec::new(), 0..);
         let mut work = |batch: &mut Vec<Unit>| {
-            self.count_units(&std::mem::take(batch), shortcuts, &mut found, (solver.threads, &budget))
+            self.count_units(&std::mem::take(batch), &mut found, solver.threads, &budget)
         };
         let listed = units::each(self, &budget, |design| {
             let Some(weight) = mirrors.weight(self, design) else { return ControlFlow::Continue(()) };
@@ -148,14 +132,14 @@ impl Plan<'_> {
     fn count_units(
         &self,
         units: &[Unit],
-        shortcuts: Shortcuts,
         found: &mut Findings,
-        (threads, budget): (usize, &Budget),
+        threads: usize,
+        budget: &Budget,
     ) -> Result<(), Halt> {
         let count = self.request.count;
         // Later units lose ties, so only a greater cost can get onto a full list.
         let beaten = found.hardest.get(count - 1).map(|last| last.rank.0.0);
-        let survey = |unit: &Unit| boards::survey(self, unit, shortcuts.reversal, beaten, budget);
+        let survey = |unit: &Unit| boards::survey(self, unit, beaten, budget);
         for (unit, result) in units.iter().zip(map_all(units, threads, survey)) {
             let more = match result {
                 Err(Halt::Limit(Limit::Memory)) if units.len() > 1 => survey(unit),

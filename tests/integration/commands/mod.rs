@@ -3,6 +3,7 @@
 mod analyze;
 mod authoring;
 mod check;
+mod generate;
 mod limits;
 mod play;
 mod render;
