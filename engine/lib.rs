@@ -1,5 +1,93 @@
-//! Optimal solutions to puzzles whose rules are written in a file.
+//! Proven optimal solutions to puzzles, whose rules are written in a short file or in Rust.
+//!
+//! The `cli` feature, which is on by default, adds the command line as the module `cli`.
+//!
+//! # Solving a level
+//!
+//! [`Rules`] read a [`Board`] and make a [`Level`] of it. Their [`Notation`] writes a solution, and
+//! checks moves that someone has typed.
+//!
+//! ```
+//! use puzzle_engine::{Rules, Solver, Source, Verdict};
+//!
+//! let rules = Rules::load("sokoban")?;
+//! let level = rules.level(&rules.board("######\n#@$ .#\n######")?)?;
+//! let solution = level.solve(&Solver::new())?.outcome.solution().ok_or("no solution")?;
+//! assert_eq!(rules.notation().write(&level, &solution.moves)?.text(), "RR");
+//!
+//! let replay = rules.notation().check(&level, &Source::new("typed", "R"))?;
+//! assert_eq!(replay.verdict(), &Verdict::Incomplete);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # A puzzle written in Rust
+//!
+//! Implement [`Puzzle`] for its positions and call [`solve`]. A [`Solver`] adds limits and statistics.
+//!
+//! ```
+//! use puzzle_engine::{Puzzle, solve};
+//!
+//! /// Reach 10 by adding one and doubling.
+//! #[derive(PartialEq, Eq, Hash)]
+//! struct Number(u32);
+//!
+//! impl Puzzle for Number {
+//!     type Move = char;
+//!
+//!     fn is_goal(&self) -> bool {
+//!         self.0 == 10
+//!     }
+//!
+//!     fn next(&self) -> Vec<(char, Self)> {
+//!         vec![('+', Self(self.0 + 1)), ('×', Self(self.0 * 2))]
+//!     }
+//! }
+//!
+//! let (moves, _goal) = solve(Number(2)).unwrap();
+//! assert_eq!(moves, ['×', '+', '×']);
+//! ```
+//!
+//! # Adding a plugin
+//!
+//! A new move, modifier or condition implements the traits in [`plugin`], and a [`Registry`] offers it
+//! to rule files. `cli::run` runs the whole command line with the same registry.
+//!
+//! ```
+//! use puzzle_engine::plugin::{Condition, Pieces, Plugin, Survey, Test};
+//! use puzzle_engine::{Registry, Rules, Solver, Source};
+//!
+//! #[derive(serde::Deserialize)]
+//! #[serde(deny_unknown_fields)]
+//! struct AtEnd {
+//!     piece: Pieces,
+//! }
+//!
+//! impl Plugin for AtEnd {
+//!     const NAME: &str = "AtEnd";
+//!     const SUMMARY: &str = "A piece is on the board's last cell.";
+//!     const PARAMETERS: &[(&str, &str)] = &[("piece", "the pieces that count")];
+//!     const EXAMPLE: &str = r#"AtEnd("player")"#;
+//! }
+//!
+//! impl Condition for AtEnd {
+//!     fn test(&self, board: &Survey) -> Result<Test, String> {
+//!         let last = board.cells().last().ok_or("the board has no cell")?;
+//!         Ok(board.has(&self.piece, last))
+//!     }
+//! }
+//!
+//! let file = Source::new("corner.ron", r#"Rules(extends: "biathlon", goal: AtEnd("player"))"#);
+//! let rules = Rules::parse_with(&file, Registry::default().add_condition::<AtEnd>())?;
+//! let level = rules.level(&rules.board("@..\n...")?)?;
+//! assert_eq!(level.solve(&Solver::new())?.outcome.solution().map(|found| found.cost), Some(3));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+// The lower layers have many small accessors that only the command line calls. The build with it
+// still reports whatever is really dead.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 mod analysis;
 mod board;
 #[cfg(feature = "cli")]
@@ -21,8 +109,8 @@ mod search;
 mod shortcuts;
 mod solving;
 
-pub use board::{Board, Drawing, Entry, Expectation, Header, HeaderName, Pack, rules_headers};
-pub use diagnostic::{Diagnostic, Error, ErrorKind, Severity, Source, printable};
+pub use board::{Board, Drawing, Entry, Pack};
+pub use diagnostic::{Diagnostic, Error, ErrorKind, Source};
 pub use grid::{GridState, Level, Move};
 pub use notation::{Notation, Replay, Verdict, Written};
 pub use rules::{Registry, Rules};
@@ -34,10 +122,28 @@ pub use search::{
 /// What a new move, modifier or condition is written with. A [`Registry`] offers it to rule files.
 pub mod plugin {
     pub use crate::grid::{
-        Amount, ByGround, ByName, ByThing, Cell, Condition, Direction, Directions, Grounds, Kind, Kinds,
-        Lifted, Modifier, MoveRule, Names, Pieces, Plugin, Refusal, Sort, Step, Survey, Terrains, Test,
-        Thing, Things, Turn, Until, Uses,
+        Amount, ByGround, ByThing, Cell, Condition, Direction, Directions, Grounds, Kind, Kinds, Lifted,
+        Modifier, MoveRule, Pieces, Plugin, Refusal, Sort, Step, Survey, Terrains, Test, Thing, Things, Turn,
+        Until, Uses,
     };
+}
+
+/// The readers that `fuzz/` calls and that only the command line needs. No part of the public API.
+#[doc(hidden)]
+pub mod fuzzing {
+    use crate::{Board, Drawing, Entry, Error, Source};
+
+    pub fn rules_headers(source: &Source) -> Result<(), Error> {
+        crate::board::rules_headers(source).map(drop)
+    }
+
+    pub fn expectation(entry: &Entry) -> Result<(), Error> {
+        entry.expectation().map(drop)
+    }
+
+    pub fn drawing(board: &Board) -> Drawing {
+        board.drawing()
+    }
 }
 
 /// Runs the manual's Rust examples as tests.

@@ -3,5 +3,5 @@
 use puzzle_engine::{Registry, cli};
 
 fn main() -> std::process::ExitCode {
-    cli::run(Registry::default())
+    cli::run(&Registry::default())
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Halt;
 use super::adjacency::{Incoming, table};
-use super::positions::{Edge, Positions, START};
+use super::positions::{Positions, START, Transition};
 use crate::search::{Budget, Cost, Id, Limit, Reservation, SearchError};
 
 /// The distance of a position that no way leads to or from.
@@ -194,7 +194,7 @@ impl Outward {
         Ok(())
     }
 
-    fn count_moves(&mut self, edges: &[Edge]) {
+    fn count_moves(&mut self, edges: &[Transition]) {
         self.branching.moves += edges.len() as u64;
         for moves in edges.chunk_by(|a, b| a.from == b.from) {
             self.branching.most = self.branching.most.max(moves.len());

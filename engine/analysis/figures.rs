@@ -3,7 +3,7 @@
 use super::distances::{Branching, FAR, Outward};
 use super::optimal::{Optimal, is_optimal};
 use super::positions::{Form, Positions, START, Way, with_positions};
-use super::{Count, Halt};
+use super::{Halt, SolutionCount};
 use crate::grid::{GridState, Level, Move, Role};
 use crate::search::{Budget, Cost, Id};
 
@@ -24,7 +24,7 @@ pub(crate) struct Analysis<'level> {
     pub layers: Vec<(Cost, u64)>,
     pub branching: Branching,
     pub cost: Option<Cost>,
-    pub optimal_solutions: Count,
+    pub optimal_solutions: SolutionCount,
     /// One optimal solution, or nothing.
     pub solution: Vec<Move>,
     /// The places along it where a move leads to a dead end.

@@ -3,7 +3,7 @@
 use super::distances::{FAR, Outward};
 use super::optimal::{Optimal, is_optimal};
 use super::positions::{Form, Positions, START, Way, with_positions};
-use super::{Count, Halt};
+use super::{Halt, SolutionCount};
 use crate::grid::{GridState, Level, Move};
 use crate::search::{Budget, Cost, Id, Limit};
 
@@ -14,7 +14,7 @@ const ENTRIES: std::ops::RangeInclusive<usize> = 1 << 12..=1 << 24;
 const BYTES_PER_ENTRY: usize = 64;
 
 /// The number of optimal solutions, given the optimum. It looks no further from the start than that.
-pub(crate) fn count_solutions(level: &Level, cost: Cost, budget: &Budget) -> Result<Count, Halt> {
+pub(crate) fn count_solutions(level: &Level, cost: Cost, budget: &Budget) -> Result<SolutionCount, Halt> {
     with_optimal(level, (cost, 0), budget, |_, _, optimal| Ok(optimal.count(budget)?))
 }
 
@@ -27,7 +27,7 @@ pub(crate) fn list_solutions(
     (cost, expanded): (Cost, u64),
     budget: &Budget,
     mut visit: impl FnMut(&[Move]) -> Result<bool, Limit>,
-) -> Result<Count, Halt> {
+) -> Result<SolutionCount, Halt> {
     with_optimal(level, (cost, expanded), budget, |positions, to_goal, optimal| {
         let count = optimal.count(budget)?;
         let moves_left = optimal.moves_left(budget)?;

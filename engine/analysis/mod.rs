@@ -22,4 +22,4 @@ pub(crate) use figures::{Analysis, Hardest, Options, analyze};
 pub(crate) use halt::Halt;
 pub(crate) use listing::{count_solutions, list_solutions};
 pub(crate) use omission::{Optimum, Rule, without_piece, without_rules};
-pub(crate) use optimal::Count;
+pub(crate) use optimal::SolutionCount;

@@ -19,19 +19,19 @@ const BYTES_PER_COUNT: usize = 96;
 
 /// A number of solutions.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Count {
+pub(crate) enum SolutionCount {
     Finite(BigUint),
     /// An optimal solution can go round a cycle of free moves as often as it likes.
     Infinite,
 }
 
-impl From<u64> for Count {
+impl From<u64> for SolutionCount {
     fn from(count: u64) -> Self {
         Self::Finite(count.into())
     }
 }
 
-impl fmt::Display for Count {
+impl fmt::Display for SolutionCount {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Finite(count) => count.fmt(f),
@@ -94,7 +94,7 @@ impl Optimal {
 
     /// Adds up the ways from the goals backwards. A node's number is dropped once it is passed on,
     /// and a node that never gets all of its own has a cycle ahead.
-    pub fn count(&self, budget: &Budget) -> Result<Count, Limit> {
+    pub fn count(&self, budget: &Budget) -> Result<SolutionCount, Limit> {
         let nodes = self.incoming.nodes();
         let (mut waiting, _memory) = table(0_u32, nodes, budget)?;
         for node in 0..nodes as Id {
@@ -108,7 +108,7 @@ impl Optimal {
             budget.tick()?;
             let onward = ways.remove(&node).unwrap_or_else(|| 1_u8.into());
             if node == 0 {
-                return Ok(Count::Finite(onward));
+                return Ok(SolutionCount::Finite(onward));
             }
             widest = widest.max(onward.bits() as usize / 8);
             memory.cover(ways.len() * (BYTES_PER_COUNT + widest))?;
@@ -120,7 +120,7 @@ impl Optimal {
                 }
             }
         }
-        Ok(Count::Infinite)
+        Ok(SolutionCount::Infinite)
     }
 
     /// For each position the fewest moves that finish an optimal solution from there, or [`FAR`].

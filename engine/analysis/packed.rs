@@ -1,7 +1,7 @@
 //! The positions of a compiled level, as keys.
 
 use super::Halt;
-use super::positions::{Edge, Form, Positions, START};
+use super::positions::{Form, Positions, START, Transition};
 use crate::grid::{GridState, Level};
 use crate::packed::{KeyList, Machine, Scope, Symmetries, Uncompiled, Workspace, with_key_list};
 use crate::search::{Budget, Cost, Id, Limit, Reservation, Store};
@@ -104,7 +104,7 @@ impl<L: KeyList> Positions for Packed<'_, L> {
         self.symmetries.as_ref().map_or(1, Symmetries::order)
     }
 
-    fn expand(&mut self, ids: &[Id], edges: &mut Vec<Edge>, budget: &Budget) -> Result<usize, Halt> {
+    fn expand(&mut self, ids: &[Id], edges: &mut Vec<Transition>, budget: &Budget) -> Result<usize, Halt> {
         let Self { machine, symmetries, store, workspace, image, batch, .. } = self;
         let (first, mut expanded) = (edges.len(), 0);
         batch.clear();
@@ -123,7 +123,7 @@ impl<L: KeyList> Positions for Packed<'_, L> {
                     }
                     None => batch.push_key(next),
                 }
-                edges.push(Edge { from, to: START, cost });
+                edges.push(Transition { from, to: START, cost });
             })?;
             expanded += 1;
         }

@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use super::Halt;
-use super::positions::{Edge, Positions, real_moves};
+use super::positions::{Positions, Transition, real_moves};
 use crate::grid::{GridState, Level};
 use crate::search::{Budget, Cost, Id, Limit, Puzzle, Reservation};
 
@@ -66,11 +66,11 @@ impl Positions for Plain<'_> {
         1
     }
 
-    fn expand(&mut self, ids: &[Id], edges: &mut Vec<Edge>, budget: &Budget) -> Result<usize, Halt> {
+    fn expand(&mut self, ids: &[Id], edges: &mut Vec<Transition>, budget: &Budget) -> Result<usize, Halt> {
         budget.check()?;
         let from = ids[0];
         for (played, next) in real_moves(&self.states[from as usize])? {
-            edges.push(Edge { from, to: self.intern(next)?, cost: played.cost });
+            edges.push(Transition { from, to: self.intern(next)?, cost: played.cost });
         }
         Ok(1)
     }

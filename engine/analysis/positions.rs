@@ -11,7 +11,7 @@ pub(super) const START: Id = 0;
 
 /// A move. One that changes nothing and has a price is not counted as one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
+pub(super) struct Transition {
     pub from: Id,
     pub to: Id,
     pub cost: Cost,
@@ -31,7 +31,7 @@ pub(super) trait Positions {
     fn symmetries(&self) -> usize;
 
     /// Appends the moves from the first few of `ids`, and says how many of them that was.
-    fn expand(&mut self, ids: &[Id], edges: &mut Vec<Edge>, budget: &Budget) -> Result<usize, Halt>;
+    fn expand(&mut self, ids: &[Id], edges: &mut Vec<Transition>, budget: &Budget) -> Result<usize, Halt>;
 }
 
 impl dyn Positions + '_ {
@@ -40,7 +40,7 @@ impl dyn Positions + '_ {
         &mut self,
         mut ids: &[Id],
         budget: &Budget,
-        mut visit: impl FnMut(&mut Self, &[Edge]) -> Result<(), Halt>,
+        mut visit: impl FnMut(&mut Self, &[Transition]) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let mut edges = Vec::new();
         while !ids.is_empty() {

@@ -29,7 +29,7 @@ fn level(rules: &str, board: &str, metric: Option<&str>) -> Level {
 
 fn level_under(rules: &Rules, board: &str, metric: Option<&str>) -> Level {
     let board = rules.board(board).unwrap();
-    metric.map_or_else(|| rules.level(&board), |metric| rules.level_in(&board, metric)).unwrap()
+    metric.map_or_else(|| rules.level(&board), |metric| rules.level_with_metric(&board, metric)).unwrap()
 }
 
 fn budget() -> Budget {
@@ -76,7 +76,7 @@ fn solutions<'l>(state: &GridState<'l>, costs: &HashMap<GridState<'l>, Option<Co
     all
 }
 
-fn listed(level: &Level, cost: Cost, most: usize) -> (Vec<Vec<Move>>, Count) {
+fn listed(level: &Level, cost: Cost, most: usize) -> (Vec<Vec<Move>>, SolutionCount) {
     let mut all = Vec::new();
     let count = list_solutions(level, (cost, 0), &budget(), |moves| {
         all.push(moves.to_vec());
@@ -195,9 +195,9 @@ fn walking(fields: &str) -> Rules {
 #[test]
 fn only_a_free_cycle_on_the_way_makes_the_count_infinite() {
     let pushes = level("sokoban", BOXES, Some("pushes"));
-    assert_eq!(analysis(&pushes, false).optimal_solutions, Count::Infinite);
+    assert_eq!(analysis(&pushes, false).optimal_solutions, SolutionCount::Infinite);
     let (all, count) = listed(&pushes, 2, 50);
-    assert_eq!((all.iter().collect::<HashSet<_>>().len(), count), (50, Count::Infinite));
+    assert_eq!((all.iter().collect::<HashSet<_>>().len(), count), (50, SolutionCount::Infinite));
     assert!(all.is_sorted_by_key(Vec::len) && all.iter().all(|moves| check(pushes.start(), moves).is_some()));
 
     let corridor = level("sokoban", "#####\n#@$.#\n#####", Some("pushes"));

@@ -42,7 +42,7 @@ impl Entry {
     }
 
     /// One of its headers.
-    pub fn header(&self, name: HeaderName) -> Option<&Header> {
+    pub(crate) fn header(&self, name: HeaderName) -> Option<&Header> {
         self.notes.get(name)
     }
 
@@ -50,7 +50,7 @@ impl Entry {
     ///
     /// # Errors
     /// If that is neither a cost nor `none`.
-    pub fn expectation(&self) -> Result<Option<Expectation>, Error> {
+    pub(crate) fn expectation(&self) -> Result<Option<Expectation>, Error> {
         Ok(self.header(HeaderName::Expect).map(Header::expectation).transpose()?)
     }
 
@@ -120,7 +120,7 @@ impl Board {
     }
 
     /// One of its headers.
-    pub fn header(&self, name: HeaderName) -> Option<&Header> {
+    pub(crate) fn header(&self, name: HeaderName) -> Option<&Header> {
         self.notes.get(name)
     }
 
@@ -144,7 +144,7 @@ impl Board {
     }
 
     /// The board as it displays.
-    pub fn drawing(&self) -> Drawing {
+    pub(crate) fn drawing(&self) -> Drawing {
         self.format.draw_with_tails(&self.setup, &self.tails)
     }
 }

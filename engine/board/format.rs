@@ -1,6 +1,6 @@
 //! A rule file's layout and legends, checked against each other.
 
-use super::layout::Layout;
+use super::layout::BoardLayout;
 use super::legend::{EdgeEntry, Interpreter, Legend, LegendEntry, Meaning};
 use super::symbols::{Found, Symbol, Symbols};
 use crate::grid::{Catalog, Edge, Floor, Geometry, Kind, Role};
@@ -11,7 +11,7 @@ pub(crate) const MAX_CELLS: usize = 4_000_000;
 /// All that a rule file says of how boards are written.
 #[derive(Clone, Debug)]
 pub(crate) struct BoardFormat {
-    pub(super) layout: Layout,
+    pub(super) layout: BoardLayout,
     pub(super) cells: Legend<Meaning>,
     pub(super) edges: Legend<Edge>,
     pub(super) catalog: Catalog,
@@ -48,7 +48,7 @@ pub(crate) struct FormatProblem {
 impl BoardFormat {
     /// Keys are in the file's order: of several symbols with one meaning, boards print the first.
     pub fn new(
-        layout: Layout,
+        layout: BoardLayout,
         legend: &[(String, Vec<LegendEntry>)],
         edges: &[(String, EdgeEntry)],
         catalog: &Catalog,
@@ -98,7 +98,7 @@ impl BoardFormat {
         Err(faults.into_iter().map(|(part, message)| FormatProblem { part, message }).collect())
     }
 
-    pub fn layout(&self) -> &Layout {
+    pub fn layout(&self) -> &BoardLayout {
         &self.layout
     }
 
@@ -178,13 +178,13 @@ impl BoardFormat {
 }
 
 /// Why the layout's own punctuation keeps a key from being read.
-fn clash(layout: &Layout, key: &str) -> Option<String> {
+fn clash(layout: &BoardLayout, key: &str) -> Option<String> {
     let message = match layout {
-        Layout::Grid { run_lengths: true, .. } if ["|", "(", ")"].contains(&key) => {
+        BoardLayout::Grid { run_lengths: true, .. } if ["|", "(", ")"].contains(&key) => {
             "with `run_lengths`, `|`, `(` and `)` can't be symbols"
         }
-        Layout::HexGrid { .. } if key == " " => "in a `HexGrid`, spaces stand between the cells",
-        Layout::Places {} if key.contains([',', '=', '<', '>', '→', ';']) => {
+        BoardLayout::HexGrid { .. } if key == " " => "in a `HexGrid`, spaces stand between the cells",
+        BoardLayout::Places {} if key.contains([',', '=', '<', '>', '→', ';']) => {
             "in a list of places, a word can't have `,`, `=`, `;` or an arrow in it"
         }
         _ => return None,

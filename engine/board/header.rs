@@ -4,15 +4,13 @@ use super::lines::{Form, Lines};
 use super::symbols::Symbol;
 use super::syntax::{Bytes, trim, trim_matching};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source, Span, quoted};
-use crate::search::Cost;
 
 /// The most warnings that one level keeps.
 const MAX_WARNINGS: usize = 20;
 
 /// A header that says something about a level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum HeaderName {
+pub(crate) enum HeaderName {
     /// `title`, or else a bare line above the board.
     Title,
     /// `author`.
@@ -49,16 +47,16 @@ impl HeaderName {
 
 /// A header's value, and its place in the file.
 #[derive(Clone, Debug)]
-pub struct Header {
+pub(crate) struct Header {
     name: HeaderName,
     span: Span,
 }
 
 /// What an `expect` header says of the optimum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Expectation {
+pub(crate) enum Expectation {
     /// An optimal solution costs this much.
-    Cost(Cost),
+    Cost(u64),
     /// The level can't be solved.
     NoSolution,
 }
@@ -78,7 +76,7 @@ impl Header {
         self.name
     }
 
-    /// Its value as written. Pass it through [`printable`](crate::printable) on the way to a terminal.
+    /// Its value as written. Pass it through `printable` on the way to a terminal.
     pub fn value(&self) -> &str {
         self.span.text()
     }
@@ -103,7 +101,7 @@ impl Header {
 ///
 /// # Errors
 /// If the file is past the size limit.
-pub fn rules_headers(source: &Source) -> Result<Vec<Header>, Error> {
+pub(crate) fn rules_headers(source: &Source) -> Result<Vec<Header>, Error> {
     source.check_size(super::Pack::MAX_BYTES)?;
     let mut seen = foldhash::HashSet::default();
     let headers = Lines::new(source.clone()).filter_map(|line| match line.form {

@@ -45,7 +45,7 @@ impl Items {
             return true;
         }
         let is_followed = self.peek(1).is_some();
-        let is_word = self.reader.look(rows[0].bytes()).wordy;
+        let is_word = self.reader.likeness(rows[0].bytes()).wordy;
         is_word && (is_titular || is_followed) && self.completion(1, 0, height).is_none()
     }
 

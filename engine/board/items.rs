@@ -196,8 +196,9 @@ impl Items {
             let inside = &source.text()[start + quote..end - quote];
             let comments = self.unquoted_comments.len();
             let row = start + quote..start + quote + inside.strip_suffix("\\n").unwrap_or(inside).len();
-            self.quoted +=
-                usize::from(self.quoted > 0 || self.is_places() || self.reader.look(row.clone()).strange < 2);
+            self.quoted += usize::from(
+                self.quoted > 0 || self.is_places() || self.reader.likeness(row.clone()).strange < 2,
+            );
             self.add_row(row);
             self.unquoted_comments.truncate(comments);
         }
@@ -207,7 +208,7 @@ impl Items {
         if self.is_places() {
             return;
         }
-        let look = self.reader.look(bytes.clone());
+        let look = self.reader.likeness(bytes.clone());
         if look.strange > 1
             || look.wordy && look.strange > 0 && self.reader.text(bytes.clone()).contains("; ")
         {
@@ -248,7 +249,7 @@ impl Items {
             _ if is_goal(word)
                 && reader.takes_picture
                 && !self.is_places()
-                && reader.look(value.clone()).strange == 0 =>
+                && reader.likeness(value.clone()).strange == 0 =>
             {
                 self.emit(Item::Goal(name));
                 return self.add_row(value);
@@ -318,7 +319,7 @@ impl Items {
 
     /// Drops `;` comments, unless as wide as the row that they touch, and a program's comments.
     fn drop_comments(&mut self, run: &mut Vec<Row>) {
-        let width = |index: usize| self.reader.look(run[index].bytes()).width;
+        let width = |index: usize| self.reader.likeness(run[index].bytes()).width;
         let is_row = |index: &usize| *index < run.len() && self.suspects.binary_search(index).is_err();
         let is_slip = |index: usize| {
             let mut touching = [index.wrapping_sub(1), index + 1].into_iter().filter(is_row);

@@ -9,7 +9,7 @@ use crate::grid::{Geometry, Kind, TerrainName};
 /// How boards are drawn.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) enum Layout {
+pub(crate) enum BoardLayout {
     /// A symbol for each cell.
     Grid {
         size: Option<(u32, u32)>,
@@ -46,7 +46,7 @@ pub(crate) enum Layout {
     Places {},
 }
 
-impl Layout {
+impl BoardLayout {
     pub fn geometry(&self) -> Geometry {
         match self {
             Self::Grid { .. } => Geometry::Square,

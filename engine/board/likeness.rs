@@ -19,7 +19,7 @@ const LONGEST_LOOK: usize = 1 << 16;
 
 /// How a line compares with the legend.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Look {
+pub(super) struct Likeness {
     /// Its symbols, without indentation.
     pub width: usize,
     /// Those that say something about what the line is.
@@ -34,7 +34,7 @@ pub(super) struct Look {
     pub wordy: bool,
 }
 
-impl Look {
+impl Likeness {
     fn is_mostly_known(self) -> bool {
         2 * self.strange < self.telling
     }
@@ -63,11 +63,11 @@ pub(super) fn is_ruler(text: &str, marks: &str) -> bool {
 }
 
 impl Reader {
-    pub fn look(&self, bytes: Bytes) -> Look {
+    pub fn likeness(&self, bytes: Bytes) -> Likeness {
         let bytes = trim(self.source.text(), bytes);
         let (format, line) = (&*self.format, self.text(bytes.clone()));
         let last_digits = bytes.start + line.trim_end_matches(|it: char| it.is_ascii_digit()).len();
-        let mut look = Look { wordy: is_wordy(line), ..Look::default() };
+        let mut likeness = Likeness { wordy: is_wordy(line), ..Likeness::default() };
         for at in self.symbols(bytes).take(LONGEST_LOOK) {
             let text = self.text(at.clone());
             let is_space = text.starts_with(char::is_whitespace);
@@ -75,81 +75,81 @@ impl Reader {
                 at.start < last_digits
                     && text.starts_with(|it: char| it.is_ascii_digit() || "|()".contains(it))
             };
-            look.width += 1;
+            likeness.width += 1;
             if is_space && format.spaces_count() || format.layout.has_run_lengths() && is_count() {
                 continue;
             }
-            look.telling += 1;
+            likeness.telling += 1;
             match format.cells.symbols.find(text).or_else(|| format.edges.symbols.find(text)) {
-                Some(found) => look.folded += usize::from(found.folded),
+                Some(found) => likeness.folded += usize::from(found.folded),
                 None if format.layout.geometry() == Geometry::Edged && is_corner(text) => {}
                 None => {
-                    look.strange += 1;
-                    look.strange_spaces += usize::from(is_space);
-                    look.strange_letters += text.chars().filter(|it| it.is_alphabetic()).count();
+                    likeness.strange += 1;
+                    likeness.strange_spaces += usize::from(is_space);
+                    likeness.strange_letters += text.chars().filter(|it| it.is_alphabetic()).count();
                 }
             }
         }
         // A board is in one letter case, and a word with a capital is in two.
-        if look.wordy && line.contains(char::is_uppercase) && line.contains(char::is_lowercase) {
-            look.strange += look.folded;
+        if likeness.wordy && line.contains(char::is_uppercase) && line.contains(char::is_lowercase) {
+            likeness.strange += likeness.folded;
         }
-        look
+        likeness
     }
 
     /// Whether a line is a row, alone or touching a row of this width.
     fn is_row(&self, row: Row, beside: Option<usize>) -> bool {
-        let (look, text) = (self.look(row.bytes()), self.text(row.bytes()).trim());
+        let (likeness, text) = (self.likeness(row.bytes()), self.text(row.bytes()).trim());
         let layout = &self.format.layout;
-        let fits = Some(look.width) == beside.or(layout.drawn_size().map(|size| size.0));
+        let fits = Some(likeness.width) == beside.or(layout.drawn_size().map(|size| size.0));
         if is_numbering(text) {
-            let is_known = look.strange == 0 && !layout.has_run_lengths();
-            return is_known && (beside.is_some() || look.width > 1)
-                || fits && look.width > 2 && !text.contains(' ');
+            let is_known = likeness.strange == 0 && !layout.has_run_lengths();
+            return is_known && (beside.is_some() || likeness.width > 1)
+                || fits && likeness.width > 2 && !text.contains(' ');
         }
-        if look.strange == 0 {
+        if likeness.strange == 0 {
             return true;
         }
-        if is_ruler(text, RULERS) || !fits && self.is_phrase(look) {
+        if is_ruler(text, RULERS) || !fits && self.is_phrase(likeness) {
             return false;
         }
         // Where spaces are cells, a row may be a few symbols with empty rows above and below it.
         let may_stand_alone =
-            self.format.space().is_some() && layout.drawn_size().is_some_and(|size| look.width <= size.0);
-        look.is_mostly_known()
-            || may_stand_alone && look.strange == 1
-            || beside.is_some() && self.is_garbled_row(look, text, fits)
+            self.format.space().is_some() && layout.drawn_size().is_some_and(|size| likeness.width <= size.0);
+        likeness.is_mostly_known()
+            || may_stand_alone && likeness.strange == 1
+            || beside.is_some() && self.is_garbled_row(likeness, text, fits)
     }
 
     /// Whether a line reads as words, though the legend may have most of its letters.
-    fn is_phrase(&self, look: Look) -> bool {
-        let has_gaps = look.strange_spaces > 0 && look.strange + look.folded > 1;
-        look.wordy && (has_gaps || look.strange_letters > 2 && !self.format.layout.has_words())
+    fn is_phrase(&self, likeness: Likeness) -> bool {
+        let has_gaps = likeness.strange_spaces > 0 && likeness.strange + likeness.folded > 1;
+        likeness.wordy && (has_gaps || likeness.strange_letters > 2 && !self.format.layout.has_words())
     }
 
     /// Whether a line that touches a board is a row, though half or more of it is wrong.
-    fn is_garbled_row(&self, look: Look, text: &str, fits: bool) -> bool {
-        let is_label = look.strange_letters > 1 && text.contains(char::is_whitespace);
+    fn is_garbled_row(&self, likeness: Likeness, text: &str, fits: bool) -> bool {
+        let is_label = likeness.strange_letters > 1 && text.contains(char::is_whitespace);
         let mut letters = text.chars().filter(|it| it.is_alphanumeric());
         let repeats_a_letter = letters.next().is_some_and(|first| letters.all(|it| it == first));
         let is_ragged = self.format.layout.is_ragged();
-        let is_drawn = repeats_a_letter && (is_ragged || look.width > 2)
+        let is_drawn = repeats_a_letter && (is_ragged || likeness.width > 2)
             || is_ragged && !text.contains(char::is_alphanumeric);
-        let is_half_known = 2 * look.strange == look.telling;
-        !look.wordy && (is_drawn || if is_label { is_half_known && fits } else { is_half_known || fits })
+        let is_half_known = 2 * likeness.strange == likeness.telling;
+        !likeness.wordy && (is_drawn || if is_label { is_half_known && fits } else { is_half_known || fits })
     }
 
     /// Which of some touching lines are a board. The others are titles and notes.
     pub fn board_among(&self, lines: &[Row]) -> Option<std::ops::Range<usize>> {
         let is_underline =
-            |line: &Row| is_ruler(self.text(line.bytes()), "-=") && self.look(line.bytes()).strange > 0;
+            |line: &Row| is_ruler(self.text(line.bytes()), "-=") && self.likeness(line.bytes()).strange > 0;
         let heading = if lines.get(1).is_some_and(is_underline) { 2 } else { 0 };
         let Some(mut first) = (heading..lines.len()).find(|&line| self.is_row(lines[line], None)) else {
             return self.foreign_board_among(lines);
         };
         let mut last = first + lines[first..].iter().rposition(|&line| self.is_row(line, None))?;
         let touches =
-            |line: usize, row: usize| self.is_row(lines[line], Some(self.look(lines[row].bytes()).width));
+            |line: usize, row: usize| self.is_row(lines[line], Some(self.likeness(lines[row].bytes()).width));
         while first > heading && touches(first - 1, first) {
             first -= 1;
         }
@@ -174,22 +174,22 @@ impl Reader {
 
     /// Whether a line that is more than a board of fixed size needs could be a title.
     pub fn may_be_title(&self, row: Row, width: usize) -> bool {
-        let look = self.look(row.bytes());
-        match look.strange {
-            0 if look.wordy => look.width != width || look.folded > 0,
-            0 => look.width != width && look.folded > 0,
-            1 => look.width != width || self.text(row.bytes()).contains(char::is_numeric),
+        let likeness = self.likeness(row.bytes());
+        match likeness.strange {
+            0 if likeness.wordy => likeness.width != width || likeness.folded > 0,
+            0 => likeness.width != width && likeness.folded > 0,
+            1 => likeness.width != width || self.text(row.bytes()).contains(char::is_numeric),
             _ => true,
         }
     }
 
     /// Whether a line in the form of a comment, a header or code is a row, or one slip from it.
     pub fn is_row_in_disguise(&self, bytes: Bytes, mark: char, touches_row: bool) -> bool {
-        let look = self.look(bytes.clone());
+        let likeness = self.likeness(bytes.clone());
         let after_mark = self.text(bytes).split_once(mark).map_or("", |(_, after)| after);
         let is_spaced = after_mark.starts_with(char::is_whitespace) && !self.format.spaces_count();
-        look.strange == 0 && look.folded == 0
-            || look.strange <= 1 && (look.width > 2 || touches_row) && !is_spaced
+        likeness.strange == 0 && likeness.folded == 0
+            || likeness.strange <= 1 && (likeness.width > 2 || touches_row) && !is_spaced
     }
 
     /// Adds advice to an error in a board whose unknown symbols are more than a slip.
@@ -197,10 +197,11 @@ impl Reader {
         if fault.kind() == ErrorKind::Limit {
             return fault;
         }
-        let looks: Vec<Look> = body.rows().iter().take(100).map(|row| self.look(row.bytes())).collect();
-        let strange: usize = looks.iter().map(|look| look.strange).sum();
-        let advice = match looks[0] {
-            first if first.wordy && strange > 0 && first.strange == strange && looks.len() > 1 => {
+        let likenesses: Vec<Likeness> =
+            body.rows().iter().take(100).map(|row| self.likeness(row.bytes())).collect();
+        let strange: usize = likenesses.iter().map(|likeness| likeness.strange).sum();
+        let advice = match likenesses[0] {
+            first if first.wordy && strange > 0 && first.strange == strange && likenesses.len() > 1 => {
                 "if the first line is a title, write `title:` before it"
             }
             _ if strange > 1 => OTHER_PUZZLE,
@@ -217,19 +218,19 @@ impl Reader {
         if cells.len() <= width {
             return None;
         }
-        let look = self.look(cells.clone());
+        let likeness = self.likeness(cells.clone());
         let is_empty_cell = |at| {
             self.format.cells.symbols.exact(self.text(at)).is_some_and(|it| self.format.cells[it].is_empty())
         };
         let longest_word = self.text(cells.clone()).split_whitespace().map(str::len).max().unwrap_or(0);
         let is_long =
-            if self.format.spaces_count() { look.width } else { longest_word } * 2 >= width * height;
-        let is_cut_short = look.width > width + width / 2
-            && look.folded == 0
+            if self.format.spaces_count() { likeness.width } else { longest_word } * 2 >= width * height;
+        let is_cut_short = likeness.width > width + width / 2
+            && likeness.folded == 0
             && self.symbols(cells.clone()).any(is_empty_cell);
         let is_level =
-            look.width > width && (is_long || is_cut_short || numbered && look.strange_spaces == 0);
-        (is_level && look.is_mostly_known()).then_some(cells)
+            likeness.width > width && (is_long || is_cut_short || numbered && likeness.strange_spaces == 0);
+        (is_level && likeness.is_mostly_known()).then_some(cells)
     }
 
     /// The line without a number before and after it, and whether it had both.

@@ -43,6 +43,6 @@ pub use drawing::Drawing;
 pub(crate) use drawing::Shows;
 pub use entry::{Board, Entry};
 pub(crate) use format::{BoardFormat, FormatPart, FormatProblem};
-pub use header::{Expectation, Header, HeaderName, rules_headers};
-pub(crate) use layout::Layout;
+pub(crate) use header::{Expectation, Header, HeaderName, rules_headers};
+pub(crate) use layout::BoardLayout;
 pub use pack::Pack;

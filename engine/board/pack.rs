@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source, listed, quoted};
 /// How many items ahead a header looks for the board that it belongs to.
 const LOOKAHEAD: usize = 64;
 
-/// The levels of a board file, of which there is at least one.
+/// The levels of a board file, of which there is at least one. [`Rules::pack`](crate::Rules::pack) makes it.
 ///
 /// It only finds where each level is. [`Entry::board`] reads one, so a level that is skipped costs
 /// little, and a bad one neither stops nor renumbers the others.
@@ -42,7 +42,7 @@ struct Draft {
 
 impl Pack {
     /// The size limit of a board file.
-    pub const MAX_BYTES: usize = 64 << 20;
+    pub(crate) const MAX_BYTES: usize = Source::MAX_BYTES;
 
     pub(crate) fn new(format: Arc<BoardFormat>, takes_picture: bool, source: Source) -> Result<Self, Error> {
         source.check_size(Self::MAX_BYTES)?;

@@ -17,7 +17,7 @@ use super::{Context, Page, input};
 use crate::board::Pack;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
 use crate::generate::{
-    Attempt, Halt, Part, Plan, Request, Shard, ShardFile, Size, Span, Stock, Work, collect,
+    Attempt, Interval, Part, Plan, Request, Setback, Shard, ShardFile, Size, Stock, Work, collect,
 };
 use crate::search::Solver;
 
@@ -50,7 +50,7 @@ pub(super) struct Args {
     count: u32,
     /// The optimum that a level must have, such as 12, 10-20 or 30- [default: as high as it gets]
     #[arg(long, value_name = "RANGE", allow_hyphen_values = true)]
-    cost: Option<Span>,
+    cost: Option<Interval>,
     /// A level has only one optimal solution
     #[arg(long)]
     unique: bool,
@@ -114,7 +114,7 @@ impl Args {
     fn request(&self) -> Result<Request, Error> {
         let read = |path: &PathBuf| match path.to_str() {
             Some("-") => Source::from_reader("-", io::stdin().lock(), Pack::MAX_BYTES),
-            _ => Source::from_path(path, Pack::MAX_BYTES),
+            _ => Source::from_path_within(path, Pack::MAX_BYTES),
         };
         let template = self.template.as_ref().map(read).transpose()?;
         Ok(Request {
@@ -177,12 +177,12 @@ fn part(plan: &Plan, shard: Shard, report: &Report) -> Result<Option<Part>, Erro
     let result = match report.order.request.hardest {
         true if report.refuses(plan.estimate(), shard) => return Ok(None),
         true => plan.census(shard, solver).map(|census| Part { census, ..Part::default() }),
-        false => plan.share_of_attempts(shard, solver).map_err(Halt::Limit),
+        false => plan.share_of_attempts(shard, solver).map_err(Setback::Limit),
     };
     match result {
         Ok(part) => Ok(Some(part)),
-        Err(Halt::Unplayable(why)) => Err(Diagnostic::new(ErrorKind::Rules, why).into()),
-        Err(Halt::Limit(limit)) => {
+        Err(Setback::Unplayable(why)) => Err(Diagnostic::new(ErrorKind::Rules, why).into()),
+        Err(Setback::Limit(limit)) => {
             report.stopped(limit);
             Ok(None)
         }
@@ -194,7 +194,7 @@ fn is_finished(path: &Path, shard: Shard, order: &Order) -> Result<bool, Error> 
     if !path.exists() {
         return Ok(false);
     }
-    let source = Source::from_path(path, ShardFile::<Order>::MAX_BYTES)?;
+    let source = Source::from_path_within(path, ShardFile::<Order>::MAX_BYTES)?;
     let why = match ShardFile::<Order>::read(&source) {
         Ok(file) if file.shard != shard => format!("it is shard {}", file.shard),
         Ok(file) => match file.work.difference(order) {

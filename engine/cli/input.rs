@@ -55,7 +55,7 @@ pub(super) fn moves(argument: &str, file: Option<&Path>, board: &Path) -> Result
     let looks_like_file = || argument.contains(['.', '/']) && named.is_file();
     match file.or((is_standard_input(named) || looks_like_file()).then_some(named)) {
         None => Ok(Source::new("moves", argument)),
-        Some(path) if !is_standard_input(path) => Source::from_path(path, Notation::MAX_BYTES),
+        Some(path) if !is_standard_input(path) => Source::from_path_within(path, Notation::MAX_BYTES),
         Some(_) if is_standard_input(board) => {
             let message = "the board and the moves can't both come from standard input";
             Err(Diagnostic::new(ErrorKind::Value, message).with_help("put one of them in a file").into())
@@ -84,7 +84,7 @@ impl<'a> Boards<'a> {
                 let mistake = Diagnostic::in_file(ErrorKind::Value, name, "this is a rule file, not a board");
                 Err(mistake.with_help("give the rules first, and then the boards").into())
             }
-            _ => Source::from_path(path, Pack::MAX_BYTES),
+            _ => Source::from_path_within(path, Pack::MAX_BYTES),
         })
     }
 
@@ -129,7 +129,7 @@ impl Job {
         rules: Arc<Rules>,
         wanted: Option<&LevelSet>,
     ) -> Box<dyn Iterator<Item = Self> + Send + '_> {
-        let (source, pack) = match source.and_then(|source| Ok((source.clone(), rules.read(&source)?))) {
+        let (source, pack) = match source.and_then(|source| Ok((source.clone(), rules.pack(&source)?))) {
             Ok(read) => read,
             Err(error) => {
                 return Box::new(std::iter::once(Self::failed(Subject::file(error.first().file()), error)));
@@ -160,7 +160,8 @@ impl Job {
         let started = Instant::now();
         let (rules, entry) = self.entry.as_ref().map_err(Error::clone)?;
         let board = entry.board()?;
-        let level = metric.map_or_else(|| rules.level(&board), |name| rules.level_in(&board, name))?;
+        let level =
+            metric.map_or_else(|| rules.level(&board), |name| rules.level_with_metric(&board, name))?;
         Ok(Loaded { subject: &self.subject, rules, entry, board, level, started })
     }
 

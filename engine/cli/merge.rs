@@ -58,7 +58,7 @@ impl Args {
     fn files(&self) -> Result<Vec<(String, ShardFile<Order>)>, Error> {
         let (mut files, mut faults) = (Vec::new(), Vec::new());
         for path in self.shards.iter().flat_map(|path| shards_in(path)) {
-            let source = Source::from_path(&path, ShardFile::<Order>::MAX_BYTES);
+            let source = Source::from_path_within(&path, ShardFile::<Order>::MAX_BYTES);
             match source.and_then(|source| ShardFile::read(&source)) {
                 Ok(file) => files.push((path.display().to_string(), file)),
                 Err(error) => faults.extend_from_slice(error.diagnostics()),

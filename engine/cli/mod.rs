@@ -36,8 +36,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::Registry;
 use crate::diagnostic::printable;
+use crate::rules::Registry;
 use exit::Exit;
 use page::Page;
 use printer::Printer;
@@ -87,11 +87,11 @@ struct Context {
 /// use puzzle_engine::{Registry, cli};
 ///
 /// fn main() -> std::process::ExitCode {
-///     cli::run(Registry::default())
+///     cli::run(&Registry::default())
 /// }
 /// ```
-pub fn run(registry: Registry) -> ExitCode {
-    let context = Context { registry, printer: Printer::default() };
+pub fn run(registry: &Registry) -> ExitCode {
+    let context = Context { registry: registry.clone(), printer: Printer::default() };
     match Cli::try_parse() {
         Ok(Cli { command }) => command.run(&context),
         Err(error) => usage(error, &context.printer),

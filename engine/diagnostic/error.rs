@@ -38,8 +38,7 @@ pub enum ErrorKind {
 
 /// Whether a [`Diagnostic`] stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Severity {
+pub(crate) enum Severity {
     /// The input can't be used.
     Error,
     /// The input can be used, but may not say what was meant.
@@ -136,7 +135,7 @@ impl Diagnostic {
     }
 
     /// Whether it is an error or a warning.
-    pub fn severity(&self) -> Severity {
+    pub(crate) fn severity(&self) -> Severity {
         self.0.severity
     }
 
@@ -145,7 +144,8 @@ impl Diagnostic {
         self.0.kind
     }
 
-    /// The cause. It may quote the input as it is: see [`printable`].
+    /// The cause. It may quote the input as it is, control characters included;
+    /// `Display` and [`render`](Self::render) escape those.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -201,7 +201,7 @@ impl Error {
     }
 
     /// The first fault.
-    pub fn first(&self) -> &Diagnostic {
+    pub(crate) fn first(&self) -> &Diagnostic {
         &self.0[0]
     }
 

@@ -6,8 +6,7 @@ mod render;
 mod source;
 mod words;
 
-pub use error::{Diagnostic, Error, ErrorKind, Severity};
+pub use error::{Diagnostic, Error, ErrorKind};
 pub use source::Source;
 pub(crate) use source::Span;
-pub use words::printable;
-pub(crate) use words::{closest, did_you_mean, listed, quoted};
+pub(crate) use words::{closest, did_you_mean, listed, printable, quoted};

@@ -6,8 +6,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
-use super::error::Location;
-use super::{Diagnostic, Severity, Span, printable};
+use super::error::{Location, Severity};
+use super::{Diagnostic, Span, printable};
 
 /// The most bytes of a line that are shown before the span, of it, and after it.
 const REACH: usize = 120;

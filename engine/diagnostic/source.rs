@@ -23,17 +23,17 @@ struct Text {
     name: String,
     text: String,
     /// The position of every [`STRIDE`]th byte.
-    index: OnceLock<Vec<Position>>,
+    index: OnceLock<Vec<LineColumn>>,
 }
 
 /// A line and a column in characters, both from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Position {
+pub(crate) struct LineColumn {
     pub line: usize,
     pub column: usize,
 }
 
-impl Position {
+impl LineColumn {
     const START: Self = Self { line: 1, column: 1 };
 
     fn after(self, bytes: &[u8]) -> Self {
@@ -47,6 +47,9 @@ impl Position {
 }
 
 impl Source {
+    /// The size limit of a board file, which is the largest text that the library reads.
+    pub(crate) const MAX_BYTES: usize = 64 << 20;
+
     /// A text that is already in memory.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         Self(Arc::new(Text { name: name.into(), text: normalise(text.into()), index: OnceLock::new() }))
@@ -66,11 +69,16 @@ impl Source {
         }
     }
 
-    /// Reads and decodes a file of at most `limit` bytes.
+    /// Reads a file, and decodes it as [`from_bytes`](Self::from_bytes) does.
     ///
     /// # Errors
-    /// If it can't be read, is larger, or isn't text.
-    pub fn from_path(path: impl AsRef<Path>, limit: usize) -> Result<Self, Error> {
+    /// If it can't be read, isn't text, or is larger than a board file may be.
+    pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Self::from_path_within(path, Self::MAX_BYTES)
+    }
+
+    /// Reads and decodes a file of at most `limit` bytes.
+    pub(crate) fn from_path_within(path: impl AsRef<Path>, limit: usize) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = path.display().to_string();
         if path.is_dir() {
@@ -85,10 +93,11 @@ impl Source {
     }
 
     /// Reads and decodes a stream of at most `limit` bytes.
-    ///
-    /// # Errors
-    /// If it can't be read, is longer, or isn't text.
-    pub fn from_reader(name: impl Into<String>, reader: impl Read, limit: usize) -> Result<Self, Error> {
+    pub(crate) fn from_reader(
+        name: impl Into<String>,
+        reader: impl Read,
+        limit: usize,
+    ) -> Result<Self, Error> {
         let name = name.into();
         let mut bytes = Vec::new();
         let mut reader = reader.take((limit as u64).saturating_add(1));
@@ -120,10 +129,10 @@ impl Source {
         Span { source: self.clone(), range: start..self.text().ceil_char_boundary(range.end.max(start)) }
     }
 
-    fn position(&self, offset: usize) -> Position {
+    fn position(&self, offset: usize) -> LineColumn {
         let bytes = self.text().as_bytes();
         let index = self.0.index.get_or_init(|| {
-            let mut index = vec![Position::START];
+            let mut index = vec![LineColumn::START];
             for (number, chunk) in bytes.chunks(STRIDE).enumerate() {
                 index.push(index[number].after(chunk));
             }
@@ -175,7 +184,7 @@ impl Span {
     }
 
     /// Where it starts.
-    pub fn position(&self) -> Position {
+    pub fn position(&self) -> LineColumn {
         self.source.position(self.range.start)
     }
 }
@@ -183,7 +192,7 @@ impl Span {
 /// `file:line:column`
 impl fmt::Display for Span {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Position { line, column } = self.position();
+        let LineColumn { line, column } = self.position();
         write!(f, "{}:{line}:{column}", printable(self.source.name()))
     }
 }
@@ -195,15 +204,15 @@ mod tests {
     #[test]
     fn positions_count_characters_across_the_index() {
         let source = Source::new("test", format!("{}\n", "aä兔🐇".repeat(150)).repeat(4));
-        let mut expected = Position::START;
+        let mut expected = LineColumn::START;
         for (offset, character) in source.text().char_indices() {
             assert_eq!(source.span(offset..offset).position(), expected);
             expected.column += 1;
             if character == '\n' {
-                expected = Position { line: expected.line + 1, column: 1 };
+                expected = LineColumn { line: expected.line + 1, column: 1 };
             }
         }
-        assert_eq!(source.span(usize::MAX..usize::MAX).position(), Position { line: 5, column: 1 });
+        assert_eq!(source.span(usize::MAX..usize::MAX).position(), LineColumn { line: 5, column: 1 });
     }
 
     #[test]
@@ -217,7 +226,7 @@ mod tests {
     #[test]
     fn a_folder_and_a_missing_file_are_told_apart() {
         let folder = tempfile::tempdir().unwrap();
-        let message = |path: &Path| Source::from_path(path, 100).unwrap_err().to_string();
+        let message = |path: &Path| Source::from_path_within(path, 100).unwrap_err().to_string();
         assert!(message(folder.path()).contains("a folder"));
         assert!(message(&folder.path().join("none")).contains("no such file"));
     }

@@ -9,11 +9,7 @@ const LONGEST_LIST: usize = 24;
 
 /// The text with everything escaped that a terminal would obey instead of showing: control
 /// characters, line breaks and changes of writing direction.
-///
-/// ```
-/// assert_eq!(puzzle_engine::printable("a\x1b[2J"), r"a\u{1b}[2J");
-/// ```
-pub fn printable(text: &str) -> Cow<'_, str> {
+pub(crate) fn printable(text: &str) -> Cow<'_, str> {
     if !text.contains(is_obeyed) {
         return Cow::Borrowed(text);
     }
@@ -79,6 +75,11 @@ pub(crate) fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_terminal_command_is_shown_and_not_obeyed() {
+        assert_eq!(printable("a\x1b[2J"), r"a\u{1b}[2J");
+    }
 
     #[test]
     fn slips_get_a_suggestion_and_other_words_none() {

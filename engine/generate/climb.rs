@@ -9,7 +9,7 @@ use super::random::{Random, scramble, thing_hash};
 use super::retreat::{Retreat, roomy_level};
 use super::starts::Starts;
 use super::supply::Stuff;
-use super::{Halt, Plan, Shortfall};
+use super::{Plan, Setback, Shortfall};
 use crate::grid::Level;
 use crate::packed::{Fact, Machine, Scope};
 use crate::search::{Algorithm, Budget, Cost, Id, Limit, Outcome};
@@ -110,14 +110,14 @@ impl<'a> Climber<'a> {
     /// Runs one step, for which a board that can't be played is no more than a miss.
     fn attempt(
         &mut self,
-        step: impl FnOnce(&mut Self) -> Result<Option<Candidate>, Halt>,
+        step: impl FnOnce(&mut Self) -> Result<Option<Candidate>, Setback>,
     ) -> Result<Option<Candidate>, Limit> {
         self.budget.check()?;
         self.charge_compiling();
         let found = match step(self) {
             Ok(found) => found,
-            Err(Halt::Limit(limit)) => return Err(limit),
-            Err(Halt::Unplayable(why)) => {
+            Err(Setback::Limit(limit)) => return Err(limit),
+            Err(Setback::Unplayable(why)) => {
                 self.refusal = Some(why);
                 None
             }
@@ -161,9 +161,9 @@ impl<'a> Climber<'a> {
     }
 
     /// A random design or, as few of those have a solution, one that a goal was played back to.
-    fn fresh(&mut self) -> Result<Option<Candidate>, Halt> {
+    fn fresh(&mut self) -> Result<Option<Candidate>, Setback> {
         let Some(design) = self.changer().scatter() else {
-            return Err(Halt::Unplayable("the pieces found no room on the board".into()));
+            return Err(Setback::Unplayable("the pieces found no room on the board".into()));
         };
         if self.random.one_in(2) || self.plan.supplies.is_empty() {
             let is_only = self.plan.supplies.is_empty();
@@ -173,7 +173,7 @@ impl<'a> Climber<'a> {
         self.retreat(&design, true, moves)?.map_or(Ok(None), |design| self.judge(&design, true, NO_BAR))
     }
 
-    fn neighbour(&mut self, current: &Candidate, bar: Merit) -> Result<Option<Candidate>, Halt> {
+    fn neighbour(&mut self, current: &Candidate, bar: Merit) -> Result<Option<Candidate>, Setback> {
         if !self.random.one_in(if current.is_deep { 1 } else { 8 }) {
             return self
                 .changer()
@@ -186,7 +186,7 @@ impl<'a> Climber<'a> {
             .map_or(Ok(None), |design| self.judge(&design, may_solve, bar))
     }
 
-    fn retreat(&mut self, design: &Design, from_goal: bool, moves: usize) -> Result<Option<Design>, Halt> {
+    fn retreat(&mut self, design: &Design, from_goal: bool, moves: usize) -> Result<Option<Design>, Setback> {
         self.charge_compiling();
         self.charge_compiling();
         let level = roomy_level(self.plan, design)?;
@@ -200,7 +200,7 @@ impl<'a> Climber<'a> {
 
     /// The best start among a design's positions, if it has the merit of `bar`. With `may_solve`, a
     /// design that is too large to explore goes to the solver, which suits one known to be solvable.
-    fn judge(&mut self, design: &Design, may_solve: bool, bar: Merit) -> Result<Option<Candidate>, Halt> {
+    fn judge(&mut self, design: &Design, may_solve: bool, bar: Merit) -> Result<Option<Candidate>, Setback> {
         let (level, graph, found) = self.explore(design)?;
         let (design, cost, is_deep) = match found {
             Some((design, cost)) if graph.cost(0).is_some() || !may_solve => (design, cost, false),
@@ -221,7 +221,7 @@ impl<'a> Climber<'a> {
         if found.merit() < bar {
             return Ok(None);
         }
-        let level = self.plan.level(&found.design).map_err(Halt::Unplayable)?;
+        let level = self.plan.level(&found.design).map_err(Setback::Unplayable)?;
         if found.gap == 0 {
             let tolerated =
                 if bar.0 == Reverse(0) { bar.1.0.saturating_sub((cost < bar.2).into()) } else { usize::MAX };
@@ -231,10 +231,10 @@ impl<'a> Climber<'a> {
         Ok(Some(found).filter(|found| found.merit() >= bar))
     }
 
-    fn explore(&mut self, design: &Design) -> Result<Explored, Halt> {
+    fn explore(&mut self, design: &Design) -> Result<Explored, Setback> {
         self.boards += 1;
-        let level = self.plan.level(design).map_err(Halt::Unplayable)?;
-        level.start_refusal().map_or(Ok(()), |why| Err(Halt::Unplayable(why.into())))?;
+        let level = self.plan.level(design).map_err(Setback::Unplayable)?;
+        level.start_refusal().map_or(Ok(()), |why| Err(Setback::Unplayable(why.into())))?;
         let machine = Machine::compile(&level, Scope::Reachable, self.budget)?;
         let graph = Graph::explore(&machine, &machine.start(), self.allowance, self.budget)?;
         self.work +=
@@ -275,7 +275,7 @@ impl<'a> Climber<'a> {
     }
 
     /// The work counts as a fixed amount, because the real one depends on the solver's shortcuts.
-    fn solve(&mut self, level: &Level) -> Result<Option<Cost>, Halt> {
+    fn solve(&mut self, level: &Level) -> Result<Option<Cost>, Setback> {
         self.work += 4 * self.allowance;
         match level.solve_within(Algorithm::Auto, self.budget)?.outcome {
             Outcome::Solved(solution) => Ok(Some(solution.cost)),
@@ -285,7 +285,7 @@ impl<'a> Climber<'a> {
     }
 
     /// Takes away the goal's terrain where it is to spare, such as a fourth goal for three boxes.
-    fn tidy(&mut self) -> Result<Option<Candidate>, Halt> {
+    fn tidy(&mut self) -> Result<Option<Candidate>, Setback> {
         let plan = self.plan;
         let count =
             self.best.as_ref().filter(|best| best.will_do()).map_or(0, |best| best.design.items.len());

@@ -1,6 +1,6 @@
 //! What a request asks of a level besides its cost.
 
-use super::{Halt, Plan};
+use super::{Plan, Setback};
 use crate::analysis::{Optimum, count_solutions, without_piece, without_rules};
 use crate::diagnostic::quoted;
 use crate::grid::Level;
@@ -21,7 +21,7 @@ impl Plan<'_> {
         cost: Cost,
         tolerated: usize,
         budget: &Budget,
-    ) -> Result<Vec<String>, Halt> {
+    ) -> Result<Vec<String>, Setback> {
         let (request, mut flaws) = (self.request, Vec::new());
         if request.unique && count_solutions(level, cost, budget)? != 1.into() {
             flaws.push("has several optimal solutions".into());

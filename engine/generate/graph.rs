@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Halt;
+use super::Setback;
 use crate::grid::Lists;
 use crate::packed::{KeyList, Machine, with_key_list};
 use crate::search::{Budget, Cost, Id, Limit, Reservation, Store, Successors};
@@ -45,7 +45,7 @@ impl Graph {
         starts: &[u64],
         allowance: usize,
         budget: &Budget,
-    ) -> Result<Self, Halt> {
+    ) -> Result<Self, Setback> {
         with_key_list!(machine.layout.words, explore(machine, starts, allowance, budget))
     }
 
@@ -126,7 +126,7 @@ fn explore<L: KeyList>(
     starts: &[u64],
     allowance: usize,
     budget: &Budget,
-) -> Result<Graph, Halt> {
+) -> Result<Graph, Setback> {
     let words = machine.layout.words;
     let (mut store, starts) = store_of::<L>(starts, words, budget)?;
     let (mut space, mut memory) = (machine.workspace(), budget.reserve(0)?);
@@ -153,7 +153,7 @@ fn explore<L: KeyList>(
                 let cost = found
                     .cost(at)
                     .try_into()
-                    .map_err(|_| Halt::Unplayable("a move costs too much".into()))?;
+                    .map_err(|_| Setback::Unplayable("a move costs too much".into()))?;
                 moves.push((to, (from, cost)));
             }
             if moves.len() > Id::MAX as usize / 2 {

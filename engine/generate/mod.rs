@@ -32,7 +32,7 @@ pub(crate) use census::{Census, Estimate, Tally};
 pub(crate) use pack::{Attempt, Ending, Generated, Shortfall, collect};
 pub(crate) use plan::Plan;
 pub(crate) use random::digest;
-pub(crate) use request::{Request, Size, Span, Stock};
+pub(crate) use request::{Interval, Request, Size, Stock};
 pub(crate) use shard::{Part, Shard, ShardFile, Work};
 
 use crate::analysis;
@@ -43,31 +43,31 @@ use crate::search::{Limit, SearchError};
 
 /// Why work on one board ended early.
 #[derive(Debug)]
-pub(crate) enum Halt {
+pub(crate) enum Setback {
     Limit(Limit),
     /// The rules can't be played on it, for this reason.
     Unplayable(String),
 }
 
-impl From<Limit> for Halt {
+impl From<Limit> for Setback {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
     }
 }
 
-impl From<Fault> for Halt {
+impl From<Fault> for Setback {
     fn from(fault: Fault) -> Self {
         Self::Unplayable(fault.0)
     }
 }
 
-impl From<SearchError> for Halt {
+impl From<SearchError> for Setback {
     fn from(error: SearchError) -> Self {
         Self::Unplayable(error.to_string())
     }
 }
 
-impl From<analysis::Halt> for Halt {
+impl From<analysis::Halt> for Setback {
     fn from(halt: analysis::Halt) -> Self {
         match halt {
             analysis::Halt::Stopped { limit, .. } => Self::Limit(limit),
@@ -76,7 +76,7 @@ impl From<analysis::Halt> for Halt {
     }
 }
 
-impl From<Uncompiled> for Halt {
+impl From<Uncompiled> for Setback {
     fn from(uncompiled: Uncompiled) -> Self {
         match uncompiled {
             Uncompiled::Limit(limit) => Self::Limit(limit),

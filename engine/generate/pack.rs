@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::climb::{Candidate, Climber};
 use super::design::Design;
 use super::likeness::likeness;
-use super::{Halt, Plan, map_all};
+use super::{Plan, Setback, map_all};
+use crate::diagnostic::Error;
 use crate::search::{Algorithm, Budget, Cost, Limit, Outcome, Solver};
 
 /// A pack is given up after this many attempts in a row that find nothing.
@@ -77,8 +78,8 @@ impl Plan<'_> {
         let best = climber.best.filter(Candidate::will_do);
         match best.map(|best| (best.cost, self.finish(&best.design, &Budget::start(solver)))) {
             Some((cost, Ok(level))) if level.cost == cost => Attempt { result: Ok(level), limit },
-            Some((_, Err(Halt::Limit(limit)))) => Attempt { result: Err(shortfall), limit: Some(limit) },
-            Some((_, Err(Halt::Unplayable(why)))) => {
+            Some((_, Err(Setback::Limit(limit)))) => Attempt { result: Err(shortfall), limit: Some(limit) },
+            Some((_, Err(Setback::Unplayable(why)))) => {
                 Attempt { result: Err(Shortfall { closest: None, refusal: Some(why), ..shortfall }), limit }
             }
             _ => Attempt { result: Err(shortfall), limit },
@@ -86,15 +87,15 @@ impl Plan<'_> {
     }
 
     /// Prints a design, reads it back and solves that, so that the result is true of the very text.
-    pub(super) fn finish(&self, design: &Design, budget: &Budget) -> Result<Generated, Halt> {
-        let unplayable = |error: crate::Error| Halt::Unplayable(error.first().message().into());
+    pub(super) fn finish(&self, design: &Design, budget: &Budget) -> Result<Generated, Setback> {
+        let unplayable = |error: Error| Setback::Unplayable(error.first().message().into());
         let board = self.text(design);
         let read = self.rules.board(&board).map_err(unplayable)?;
-        let level = self.rules.level_in(&read, self.metric_name()).map_err(unplayable)?;
+        let level = self.rules.level_with_metric(&read, self.metric_name()).map_err(unplayable)?;
         let solution = match level.solve_within(Algorithm::Auto, budget)?.outcome {
             Outcome::Solved(solution) => solution,
             Outcome::Unsolvable => {
-                return Err(Halt::Unplayable("as printed, the board has no solution".into()));
+                return Err(Setback::Unplayable("as printed, the board has no solution".into()));
             }
             Outcome::Stopped { limit, .. } => return Err(limit.into()),
         };

@@ -2,7 +2,7 @@
 
 use super::forms::{Form, form_of};
 use super::supply::{Stocktaker, Stuff, Supply};
-use super::{Request, Span, outline, refusal};
+use super::{Interval, Request, outline, refusal};
 use crate::analysis::Rule;
 use crate::board::HeaderName;
 use crate::diagnostic::{Error, listed, quoted};
@@ -61,9 +61,9 @@ impl<'a> Plan<'a> {
     }
 
     /// The costs that will do. A level that is solved from the start is none, unless it is asked for.
-    pub(super) fn costs(&self) -> Span {
-        let asked = self.request.cost.unwrap_or(Span { least: 1, most: None });
-        Span { least: asked.least.max((asked.most != Some(0)).into()), ..asked }
+    pub(super) fn costs(&self) -> Interval {
+        let asked = self.request.cost.unwrap_or(Interval { least: 1, most: None });
+        Interval { least: asked.least.max((asked.most != Some(0)).into()), ..asked }
     }
 
     pub(super) fn fate(&self, supply: usize) -> Fate {

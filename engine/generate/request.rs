@@ -15,7 +15,7 @@ pub(crate) struct Request {
     pub metric: Option<String>,
     pub count: usize,
     /// Without one, a level is as hard as the effort allows.
-    pub cost: Option<Span>,
+    pub cost: Option<Interval>,
     pub unique: bool,
     pub no_idle: bool,
     /// The names of rules without which there must be no solution.
@@ -29,19 +29,19 @@ pub(crate) struct Request {
 
 /// Some whole numbers in a row: `3`, `2-5` or `10-`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Span {
+pub(crate) struct Interval {
     pub least: u64,
     pub most: Option<u64>,
 }
 
-impl Span {
+impl Interval {
     /// How far outside a number lies.
     pub fn gap(self, number: u64) -> u64 {
         self.least.saturating_sub(number).max(self.most.map_or(0, |most| number.saturating_sub(most)))
     }
 }
 
-impl FromStr for Span {
+impl FromStr for Interval {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
@@ -61,7 +61,7 @@ impl FromStr for Span {
     }
 }
 
-impl fmt::Display for Span {
+impl fmt::Display for Interval {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.most {
             Some(most) if most == self.least => write!(f, "{most}"),
@@ -76,7 +76,7 @@ impl fmt::Display for Span {
 pub(crate) struct Stock {
     pub name: String,
     pub cells: Option<u32>,
-    pub amount: Span,
+    pub amount: Interval,
 }
 
 impl FromStr for Stock {
@@ -133,10 +133,11 @@ mod tests {
 
     #[test]
     fn values_are_read_in_their_usual_spellings() {
-        let spans = ["7", " 2 - 5", "2..5", "2..=5", "30-", "-4"].map(|text| text.parse::<Span>().unwrap());
+        let spans =
+            ["7", " 2 - 5", "2..5", "2..=5", "30-", "-4"].map(|text| text.parse::<Interval>().unwrap());
         assert_eq!(spans.map(|span| span.to_string()), ["7", "2-5", "2-5", "2-5", "30-", "0-4"]);
         assert_eq!([1, 2, 5, 9].map(|number| spans[1].gap(number)), [1, 0, 0, 4]);
-        assert!(["", "-", "5-2", "many", "1.5"].iter().all(|text| text.parse::<Span>().is_err()));
+        assert!(["", "-", "5-2", "many", "1.5"].iter().all(|text| text.parse::<Interval>().is_err()));
         assert_eq!(" red car:2 = 1".parse::<Stock>().unwrap().to_string(), "red car:2=1");
         assert_eq!(["7×5", "4"].map(|text| text.parse::<Size>().unwrap().to_string()), ["7x5", "4"]);
         assert!("box".parse::<Stock>().is_err() && "0x3".parse::<Size>().is_err());

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::design::Design;
 use super::random::{Random, scramble, thing_hash};
 use super::starts::Starts;
-use super::{Halt, Plan};
+use super::{Plan, Setback};
 use crate::grid::{Level, Logic, Thing};
 use crate::packed::{Fact, Machine, Term};
 use crate::search::Budget;
@@ -18,7 +18,7 @@ const MOST_TRIES: usize = 6000;
 const BROUGHT_BACK: usize = 8;
 
 /// A design's level, which may also have pieces that were taken before its start.
-pub(super) fn roomy_level(plan: &Plan, design: &Design) -> Result<Level, Halt> {
+pub(super) fn roomy_level(plan: &Plan, design: &Design) -> Result<Level, Setback> {
     let mut roomy = design.clone();
     for (index, supply) in plan.supplies.iter().enumerate() {
         let fate = plan.fate(index);
@@ -29,7 +29,7 @@ pub(super) fn roomy_level(plan: &Plan, design: &Design) -> Result<Level, Halt> {
         roomy.items.extend(model.into_iter().flat_map(|item| std::iter::repeat_n(item.clone(), spare)));
     }
     let mechanics = Arc::clone(&plan.rules.mechanics);
-    Level::new(mechanics, Arc::new(plan.setup(&roomy)), plan.metric).map_err(Halt::Unplayable)
+    Level::new(mechanics, Arc::new(plan.setup(&roomy)), plan.metric).map_err(Setback::Unplayable)
 }
 
 /// A position as a set of facts, on a machine that can play any placement.
@@ -51,7 +51,7 @@ impl<'a> Retreat<'a> {
     }
 
     /// Moves and removes things at random, keeping each change that leaves no more of the goal unmet.
-    pub fn find_goal(&mut self, random: &mut Random, budget: &Budget) -> Result<bool, Halt> {
+    pub fn find_goal(&mut self, random: &mut Random, budget: &Budget) -> Result<bool, Setback> {
         let program = &self.machine.program;
         let mut unmet = self.unmet(&program.goal, &self.present);
         for _ in 0..(TRIES_PER_FACT * program.facts.len()).min(MOST_TRIES) {
@@ -127,7 +127,7 @@ impl<'a> Retreat<'a> {
         moves: usize,
         random: &mut Random,
         budget: &Budget,
-    ) -> Result<Option<Design>, Halt> {
+    ) -> Result<Option<Design>, Setback> {
         let (mut seen, mut last) = (BTreeSet::new(), None);
         let wanted: usize = self.plan.supplies.iter().map(|supply| supply.least).sum();
         for step in 0..=moves + 8 * wanted + 16 {
@@ -145,7 +145,7 @@ impl<'a> Retreat<'a> {
     }
 
     /// Moves that change more, such as a push, are the likelier to be taken back.
-    fn step_back(&mut self, seen: &BTreeSet<BTreeSet<Fact>>, salt: u64) -> Result<bool, Halt> {
+    fn step_back(&mut self, seen: &BTreeSet<BTreeSet<Fact>>, salt: u64) -> Result<bool, Setback> {
         let Machine { program, layout, .. } = self.machine;
         let moves = program.each().filter(|(operator, _)| operator.rule < program.move_rules);
         let rank = |before: &BTreeSet<Fact>| {

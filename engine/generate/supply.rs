@@ -1,7 +1,7 @@
 //! What may be added to a board, in what shapes, and how many.
 
 use super::forms::{Form, form_of, forms};
-use super::{Request, Span, Stock, refusal};
+use super::{Interval, Request, Stock, refusal};
 use crate::diagnostic::{Error, did_you_mean, listed, quoted};
 use crate::grid::{Edge, Geometry, Kind, Role, Setup, Shape};
 use crate::rules::Rules;
@@ -161,7 +161,7 @@ impl Stocktaker<'_> {
     fn asked(&self, stuff: Stuff, stock: &Stock) -> Result<Supply, Error> {
         let (name, placed) = (quoted(&stock.name), self.placed(stuff, stock.cells));
         let small = |number: u64| number.min(u64::from(u32::MAX)) as usize;
-        let Span { least, most } = stock.amount;
+        let Interval { least, most } = stock.amount;
         let most =
             most.map_or(Some(2 * self.room()), |most| small(most).checked_sub(placed)).ok_or_else(|| {
                 let help = "--pieces counts the whole level, with what the template has".to_owned();

@@ -26,7 +26,7 @@ pub(crate) enum Logic {
 
 impl Test {
     /// Always true, or never.
-    pub fn always(value: bool) -> Self {
+    pub fn constant(value: bool) -> Self {
         Self(Logic::constant(value))
     }
 
@@ -41,7 +41,7 @@ impl Test {
     }
 
     /// The weights of those that hold add up to `least` or more.
-    pub fn sum(terms: impl IntoIterator<Item = (i32, Self)>, least: i64) -> Self {
+    pub fn at_least(terms: impl IntoIterator<Item = (i32, Self)>, least: i64) -> Self {
         Self(Logic::at_least(terms.into_iter().map(|(weight, test)| (weight.into(), test.0)), least))
     }
 }
@@ -212,7 +212,7 @@ mod tests {
         let tests = parts.iter().map(|(test, _)| test.clone());
         let table = |row: &dyn Fn(usize) -> bool| std::array::from_fn(row);
         match pick {
-            0 => (Test::always(n < 2), [n < 2; 16]),
+            0 => (Test::constant(n < 2), [n < 2; 16]),
             1 => (Test(Logic::Some([thing(n)].into_iter().collect())), table(&|row| row >> n & 1 == 1)),
             2 => {
                 let (test, rows) = random(rng, depth - 1);
@@ -227,7 +227,7 @@ mod tests {
                     parts.iter().zip(&weights).map(|((_, rows), w)| w * i32::from(rows[row])).sum::<i32>()
                 };
                 (
-                    Test::sum(weights.iter().copied().zip(tests), least.into()),
+                    Test::at_least(weights.iter().copied().zip(tests), least.into()),
                     table(&|row| total(row) >= least),
                 )
             }

@@ -47,7 +47,7 @@ pub(crate) struct ModifierEntry {
 
 /// How often a reaction sweeps the board after a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
-pub(crate) enum Run {
+pub(crate) enum Repetition {
     #[default]
     Once,
     /// Neighbours in the list that run until still take turns, until none changes anything.
@@ -66,7 +66,7 @@ pub(crate) enum Scan {
 #[derive(Clone)]
 pub(crate) struct Reaction {
     pub rule: MoveEntry,
-    pub run: Run,
+    pub run: Repetition,
     pub scan: Scan,
 }
 

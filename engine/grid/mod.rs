@@ -33,10 +33,10 @@ pub(crate) use lists::Lists;
 pub(crate) use logic::Logic;
 pub use logic::Test;
 pub(crate) use mechanics::{
-    Formula, Join, Mechanics, Metric, ModifierEntry, MoveEntry, Pricing, Reaction, Reads, Requirement, Run,
-    Scan,
+    Formula, Join, Mechanics, Metric, ModifierEntry, MoveEntry, Pricing, Reaction, Reads, Repetition,
+    Requirement, Scan,
 };
-pub use names::{ByGround, ByName, ByThing, Grounds, Kinds, Names, Pieces, Terrains, Things};
+pub use names::{ByGround, ByThing, Grounds, Kinds, Pieces, Terrains, Things};
 pub(crate) use names::{EdgeName, KIND_REQUESTS, PieceName, TerrainName};
 pub use plugin::{Condition, Modifier, MoveRule, Plugin};
 pub(crate) use position::Position;
@@ -50,6 +50,6 @@ pub(crate) use state::{Attempt, Collected, Snapshot};
 pub use survey::Survey;
 pub use topology::Cell;
 pub(crate) use topology::{Edge, Floor, Place, Topology};
-pub(crate) use turn::Verdict;
+pub(crate) use turn::Presence;
 pub use turn::{Lifted, Refusal, Step, Turn, Until};
 pub use uses::Uses;

@@ -58,15 +58,15 @@ impl<'de, const ROLES: u8> Deserialize<'de> for Named<ROLES> {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Names<const ROLES: u8>(pub(crate) Vec<Kind>);
 
-/// Kinds of piece: `"rabbit"` or `["rabbit", "fox"]`.
+/// Kinds of piece: `"rabbit"` or `["rabbit", "fox"]`. It derefs to a slice of [`Kind`].
 pub type Pieces = Names<PIECE>;
-/// Kinds of terrain.
+/// Kinds of terrain, read and used as [`Pieces`] is.
 pub type Terrains = Names<TERRAIN>;
-/// Kinds of piece or terrain.
+/// Kinds of piece or terrain, read and used as [`Pieces`] is.
 pub type Things = Names<THING>;
-/// Kinds of terrain or edge.
+/// Kinds of terrain or edge, read and used as [`Pieces`] is.
 pub type Grounds = Names<GROUND>;
-/// Kinds of piece, terrain or edge.
+/// Kinds of piece, terrain or edge, read and used as [`Pieces`] is.
 pub type Kinds = Names<{ THING | EDGE }>;
 
 impl<const ROLES: u8> Deref for Names<ROLES> {
@@ -94,9 +94,9 @@ impl<'de, const ROLES: u8> Deserialize<'de> for Names<ROLES> {
 #[derive(Clone, Debug)]
 pub struct ByName<const ROLES: u8, V>(Vec<(Kind, V)>);
 
-/// A value for each of some pieces or terrains.
+/// A value for each of some pieces or terrains. It derefs to `[(Kind, V)]`, in the file's order.
 pub type ByThing<V> = ByName<THING, V>;
-/// A value for each of some terrains or edges: `{ "mud": 3, "fence": 2 }`.
+/// A value for each of some terrains or edges: `{ "mud": 3, "fence": 2 }`. Used as [`ByThing`] is.
 pub type ByGround<V> = ByName<GROUND, V>;
 
 impl<const ROLES: u8, V> Deref for ByName<ROLES, V> {

@@ -1,6 +1,6 @@
 //! The order in which reactions run.
 
-use super::{Reaction, Run};
+use super::{Reaction, Repetition};
 
 /// The rules themselves went wrong, so the level has no answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,7 +19,8 @@ pub(crate) fn settle<S: Clone + PartialEq>(
     mut sweep: impl FnMut(usize, &mut S) -> Result<bool, Fault>,
 ) -> Result<(), Fault> {
     let mut first = 0;
-    for group in reactions.chunk_by(|a, b| a.run == Run::UntilStill && b.run == Run::UntilStill) {
+    for group in reactions.chunk_by(|a, b| a.run == Repetition::UntilStill && b.run == Repetition::UntilStill)
+    {
         for round in 1_usize.. {
             let mut busy = None;
             for (index, reaction) in (first..).zip(group) {
@@ -27,7 +28,7 @@ pub(crate) fn settle<S: Clone + PartialEq>(
                     busy = Some((index + 1, &reaction.rule.name));
                 }
             }
-            let (Some((number, name)), Run::UntilStill) = (busy, group[0].run) else { break };
+            let (Some((number, name)), Repetition::UntilStill) = (busy, group[0].run) else { break };
             if round > 1 && state == earlier {
                 return Err(Fault(format!(
                     "reaction {number} (\"{name}\") never settles: the same position keeps coming back"

@@ -87,17 +87,17 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether the thing is there.
-    pub fn is(&self, thing: Thing) -> Test {
+    pub fn is_there(&self, thing: Thing) -> Test {
         if self.scenery.info(thing).fate.changes() {
             Test(Logic::Some([thing].into_iter().collect()))
         } else {
-            Test::always(self.scenery.residents[thing.cell.index()].contains(&thing))
+            Test::constant(self.scenery.residents[thing.cell.index()].contains(&thing))
         }
     }
 
     /// Whether something of these kinds covers the cell.
     pub fn has(&self, kinds: &[Kind], cell: Cell) -> Test {
-        Test::any(self.placements_on(kinds, cell).into_iter().map(|thing| self.is(thing)))
+        Test::any(self.placements_on(kinds, cell).into_iter().map(|thing| self.is_there(thing)))
     }
 
     /// The pieces as the board draws them, each with its name if it has one.
@@ -170,5 +170,11 @@ impl<'a> Survey<'a> {
         format!(
             "the goal picture shows {kind}{name} at {cell}, but the board has no such {kind} to put there"
         )
+    }
+}
+
+impl std::fmt::Debug for Survey<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Survey").finish_non_exhaustive()
     }
 }

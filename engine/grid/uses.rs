@@ -46,7 +46,7 @@ impl<'a> Uses<'a> {
     /// # Errors
     /// If one of them covers several cells.
     pub fn makes(&mut self, kinds: &[Kind]) -> Result<(), String> {
-        self.single_cells(kinds)?;
+        self.needs_single_cells(kinds)?;
         kinds.iter().for_each(|&kind| self.catalog[kind].fate.made = true);
         Ok(())
     }
@@ -83,19 +83,19 @@ impl<'a> Uses<'a> {
     }
 
     /// A new kind of hidden terrain, for the plugin's own notes on cells.
-    pub fn mark(&mut self) -> Kind {
+    pub fn new_mark(&mut self) -> Kind {
         let mut info = KindInfo::new("mark", Role::Mark);
         (info.fate.made, info.fate.removed) = (true, true);
         self.catalog.add(info)
     }
 
     /// The plugin looks at the board's goal picture.
-    pub fn picture(&mut self) {
+    pub fn reads_picture(&mut self) {
         self.reads.picture = true;
     }
 
     /// The plugin looks at the board's targets.
-    pub fn targets(&mut self) {
+    pub fn reads_targets(&mut self) {
         self.reads.targets = true;
     }
 
@@ -103,26 +103,26 @@ impl<'a> Uses<'a> {
     ///
     /// # Errors
     /// If one has no meaning on this kind of board.
-    pub fn directions(&self, directions: &Directions) -> Result<(), String> {
+    pub fn needs_directions(&self, directions: &Directions) -> Result<(), String> {
         directions.check(self.geometry)
     }
 
     /// The plugin works along straight lines in these directions.
     ///
     /// # Errors
-    /// If the board is a list of places, or as [`directions`](Self::directions).
-    pub fn lines(&self, directions: &Directions) -> Result<(), String> {
+    /// If the board is a list of places, or as [`needs_directions`](Self::needs_directions).
+    pub fn needs_lines(&self, directions: &Directions) -> Result<(), String> {
         if self.geometry == Geometry::Places {
             return Err("it works along straight lines, and a list of places has none".into());
         }
-        self.directions(directions)
+        self.needs_directions(directions)
     }
 
     /// The plugin needs pieces to share a cell.
     ///
     /// # Errors
     /// If the board is a grid.
-    pub fn shared_cells(&self) -> Result<(), String> {
+    pub fn needs_shared_cells(&self) -> Result<(), String> {
         if self.geometry != Geometry::Places {
             return Err("it needs pieces to share a cell, which they do only in `board: Places()`".into());
         }
@@ -133,7 +133,7 @@ impl<'a> Uses<'a> {
     ///
     /// # Errors
     /// If one of these may be larger.
-    pub fn single_cells(&self, kinds: &[Kind]) -> Result<(), String> {
+    pub fn needs_single_cells(&self, kinds: &[Kind]) -> Result<(), String> {
         match kinds.iter().find(|&&kind| self.is_large(kind)) {
             Some(&kind) => {
                 Err(format!("it works on pieces of one cell, and \"{}\" may be larger", self.name(kind)))
@@ -146,7 +146,7 @@ impl<'a> Uses<'a> {
     ///
     /// # Errors
     /// If the list is empty.
-    pub fn some<T>(&self, parameter: &str, list: &[T]) -> Result<(), String> {
+    pub fn needs_some<T>(&self, parameter: &str, list: &[T]) -> Result<(), String> {
         if list.is_empty() {
             Err(format!("`{parameter}` is empty, so the rule would do nothing"))
         } else {
@@ -216,5 +216,11 @@ impl<'a> Uses<'a> {
                 hint.map(|hint| format!("; {hint}")).unwrap_or_default()
             )
         })
+    }
+}
+
+impl std::fmt::Debug for Uses<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Uses").finish_non_exhaustive()
     }
 }

@@ -5,9 +5,9 @@ use std::ops::Range;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::Notation;
-use super::dialect::{Counts, Dialect};
+use super::dialect::{CountStyle, Dialect};
 use super::list::List;
-use super::resolve::{Context, Mover, Step};
+use super::resolve::{Context, Mover, Successor};
 use super::scan::{Scanner, Token};
 use super::template::Part;
 use super::vocabulary::Vocabulary;
@@ -39,6 +39,7 @@ pub enum Verdict {
 }
 
 /// A list of moves, played as far as it is legal.
+#[derive(Debug)]
 pub struct Replay<'level> {
     verdict: Verdict,
     actions: Vec<Action>,
@@ -76,7 +77,7 @@ impl<'level> Replay<'level> {
 
 impl Notation {
     /// The most bytes in a list of moves.
-    pub const MAX_BYTES: usize = 16 << 20;
+    pub(crate) const MAX_BYTES: usize = 16 << 20;
 
     /// Reads a list of moves, as this notation writes it or as people type it, and plays it from the
     /// start of `level`.
@@ -147,9 +148,9 @@ impl<'l> Reader<'_, 'l> {
             stretches.iter().any(|range| text[range.clone()].contains(|c: char| c.is_ascii_digit()));
         let names_pieces = vocabulary.forms.iter().any(|form| form.parts.contains(&Part::Piece));
         let counts: &[_] = match has_digits && !vocabulary.has_numbers {
-            true if names_pieces => &[Counts::Nowhere, Counts::After, Counts::Before],
-            true => &[Counts::Nowhere, Counts::Before, Counts::After],
-            false => &[Counts::Nowhere],
+            true if names_pieces => &[CountStyle::Nowhere, CountStyle::After, CountStyle::Before],
+            true => &[CountStyle::Nowhere, CountStyle::Before, CountStyle::After],
+            false => &[CountStyle::Nowhere],
         };
         let mut furthest = 0;
         for dialect in Dialect::all(counts, vocabulary.has_one_mover && names_pieces) {
@@ -203,7 +204,7 @@ impl<'l> Reader<'_, 'l> {
         Ok(Replay { verdict, actions, state })
     }
 
-    fn step(&self, context: &Context<'_, 'l>, token: &Token) -> Result<Option<Step<'l>>, Error> {
+    fn step(&self, context: &Context<'_, 'l>, token: &Token) -> Result<Option<Successor<'l>>, Error> {
         let mut steps = context.steps_for(token)?;
         let chosen = context.select(token, &steps);
         let Some(&first) = chosen.first() else { return Ok(None) };

@@ -9,7 +9,7 @@ use super::template::Spelling;
 
 /// How directions are spelt.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Directions {
+enum DirectionStyle {
     /// As the templates do, though letters may be in either case.
     Native,
     Only(Spelling),
@@ -18,7 +18,7 @@ enum Directions {
 
 /// Where a repeat count stands, if the template has no place for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Counts {
+pub(super) enum CountStyle {
     Nowhere,
     Before,
     After,
@@ -26,9 +26,9 @@ pub(super) enum Counts {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Dialect {
-    directions: Directions,
+    directions: DirectionStyle,
     pub liberties: Liberties,
-    pub counts: Counts,
+    pub counts: CountStyle,
     /// Even the first move may leave out its piece.
     pub anonymous: bool,
     /// A letter that could name a piece is taken for a direction, if it can be one.
@@ -38,18 +38,18 @@ pub(super) struct Dialect {
 impl Dialect {
     /// The one in which solutions are written.
     pub const WRITTEN: Self = Self {
-        directions: Directions::Native,
+        directions: DirectionStyle::Native,
         liberties: Liberties { stranger: false, miscased: false, loose: false },
-        counts: Counts::Nowhere,
+        counts: CountStyle::Nowhere,
         anonymous: false,
         directions_first: false,
     };
 
     /// Every dialect with these counts, the most literal first.
-    pub fn all(counts: &[Counts], may_be_anonymous: bool) -> impl Iterator<Item = Self> {
+    pub fn all(counts: &[CountStyle], may_be_anonymous: bool) -> impl Iterator<Item = Self> {
         use Spelling::{Arrow, Ascii, Sign, Small, Word};
-        let spellings = [Arrow, Ascii, Small, Word, Sign].map(Directions::Only);
-        let directions = [Directions::Native].into_iter().chain(spellings).chain([Directions::Mixed]);
+        let spellings = [Arrow, Ascii, Small, Word, Sign].map(DirectionStyle::Only);
+        let directions = [DirectionStyle::Native].into_iter().chain(spellings).chain([DirectionStyle::Mixed]);
         let habits = directions.flat_map(move |directions| {
             [false, true]
                 .into_iter()
@@ -81,10 +81,10 @@ impl Dialect {
             && taken.miscased <= allowed.miscased
             && taken.loose <= allowed.loose
             && phrase.spelling.is_none_or(|(used, wanted)| match self.directions {
-                Directions::Native => family(used) == family(wanted),
-                Directions::Only(only) => family(used) == only,
+                DirectionStyle::Native => family(used) == family(wanted),
+                DirectionStyle::Only(only) => family(used) == only,
                 // On its own, a dash is more likely to stand between two moves.
-                Directions::Mixed => used != Spelling::Sign || !phrase.leaves_out_piece(),
+                DirectionStyle::Mixed => used != Spelling::Sign || !phrase.leaves_out_piece(),
             })
     }
 }

@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::phrase::{Phrase, Spot, Who};
 use super::scan::Token;
-use super::vocabulary::{Shape, Vocabulary, destination};
+use super::vocabulary::{MoveShape, Vocabulary, destination};
 use crate::grid::{Action, Actor, Cell, Fault, GridState, Thing};
 
 /// A legal step and where it leads.
-pub(super) type Step<'l> = (Action, GridState<'l>);
+pub(super) type Successor<'l> = (Action, GridState<'l>);
 
 /// The piece that moved last.
 #[derive(Clone, Copy, Debug)]
@@ -43,15 +43,15 @@ pub(super) struct Context<'a, 'l> {
 
 impl<'l> Context<'_, 'l> {
     /// The legal steps of the pieces that a token could mean.
-    pub fn steps_for(&self, token: &Token) -> Result<Vec<Step<'l>>, Fault> {
+    pub fn steps_for(&self, token: &Token) -> Result<Vec<Successor<'l>>, Fault> {
         self.state.steps_by(|actor| token.phrases.iter().any(|phrase| self.fits_mover(phrase, actor)))
     }
 
     /// The steps that a token fits. Those whose own spelling it uses come before all others.
-    pub fn select<'s>(&self, token: &Token, steps: &'s [Step<'l>]) -> SmallVec<[&'s Step<'l>; 2]> {
+    pub fn select<'s>(&self, token: &Token, steps: &'s [Successor<'l>]) -> SmallVec<[&'s Successor<'l>; 2]> {
         let fitting = |native: bool| -> SmallVec<[_; 2]> {
             let phrases = token.phrases.iter().filter(|phrase| phrase.is_native() == native);
-            let fits = |(action, _): &&Step| {
+            let fits = |(action, _): &&Successor| {
                 phrases.clone().any(|phrase| self.fits(phrase, action))
                     && token.hint.as_ref().is_none_or(|hint| self.fits(hint, action))
             };
@@ -65,7 +65,7 @@ impl<'l> Context<'_, 'l> {
     }
 
     /// Whether it makes no difference which of two steps is taken.
-    pub fn are_alike(&self, (one, after_one): &Step, (other, after_other): &Step) -> bool {
+    pub fn are_alike(&self, (one, after_one): &Successor, (other, after_other): &Successor) -> bool {
         let streak = |action: &Action| self.vocabulary.level.streak(action.rule, action.direction);
         after_one == after_other
             && (one.cost, one.joined_cost, one.piece) == (other.cost, other.joined_cost, other.piece)
@@ -119,7 +119,7 @@ impl<'l> Context<'_, 'l> {
     pub fn fits_load(&self, phrase: &Phrase, action: &Action) -> bool {
         let Some(names) = &phrase.load else {
             let shape = phrase.form.and_then(|form| self.vocabulary.forms[form].shape);
-            return action.load.is_empty() || shape.is_none_or(|shape| shape == Shape::Loaded);
+            return action.load.is_empty() || shape.is_none_or(|shape| shape == MoveShape::Loaded);
         };
         let mut aboard = action.load.clone();
         let mut take = |name: &&str| {

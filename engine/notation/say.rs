@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 
 use super::phrase::{LOAD_JOINTS, NO_LOAD, after_piece};
-use super::resolve::{Context, Step};
+use super::resolve::{Context, Successor};
 use super::scan::{HINTS, Scanner, Token};
 use super::template::{Part, Spelling};
 use super::vocabulary::{Form, Vocabulary, destination};
@@ -96,7 +96,7 @@ impl<'a, 'l> Context<'_, 'l> {
     }
 
     /// The first hint that singles out a step, which is empty if its text already does.
-    fn hint(&self, saying: &Saying, token: &Token, steps: &[Step<'l>], own: usize) -> Option<String> {
+    fn hint(&self, saying: &Saying, token: &Token, steps: &[Successor<'l>], own: usize) -> Option<String> {
         let (vocabulary, action) = (self.vocabulary, saying.action);
         let singles_out = |token: &Token| {
             let chosen = self.select(token, steps);

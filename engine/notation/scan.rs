@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use smallvec::SmallVec;
 
-use super::dialect::{Counts, Dialect};
+use super::dialect::{CountStyle, Dialect};
 use super::phrase::{self, Fitter, Phrase, Who};
 use super::template::{Part, Spelling};
 use super::vocabulary::Vocabulary;
@@ -102,7 +102,7 @@ impl<'a> Scanner<'a> {
 
     fn token_at(&mut self, start: usize) -> Option<Token<'a>> {
         let (prefix, first) = match phrase::count(self.line(), start) {
-            Some((count, length)) if self.dialect.counts == Counts::Before => {
+            Some((count, length)) if self.dialect.counts == CountStyle::Before => {
                 (Some(count), self.past_times_sign(start + length))
             }
             _ => (None, start),
@@ -118,7 +118,7 @@ impl<'a> Scanner<'a> {
             token.span.end = hint.end;
             token.hint = Some(Box::new(hint));
         }
-        if self.dialect.counts == Counts::After && token.phrases[0].count.is_none() {
+        if self.dialect.counts == CountStyle::After && token.phrases[0].count.is_none() {
             let digits = self.past_times_sign(token.span.end);
             if let Some((count, length)) = phrase::count(self.line(), digits) {
                 (token.count, token.span.end) = (count, digits + length);

@@ -12,12 +12,12 @@ pub(super) struct Form<'a> {
     pub parts: Cow<'a, [Part]>,
     pub rules: Vec<usize>,
     /// What a default form is for. A rule file's own template is for every move of its rules.
-    pub shape: Option<Shape>,
+    pub shape: Option<MoveShape>,
 }
 
 /// The sorts of move that read best in different forms.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum MoveShape {
     /// To a touching cell, or through an exit.
     Step,
     Leap,
@@ -83,20 +83,20 @@ impl<'a> Vocabulary<'a> {
                 self.add_form(rule, Cow::Borrowed(&template.0), None);
                 continue;
             }
-            for shape in [Shape::Step, Shape::Leap, Shape::Loaded, Shape::Still] {
+            for shape in [MoveShape::Step, MoveShape::Leap, MoveShape::Loaded, MoveShape::Still] {
                 self.add_form(rule, self.default_parts(rule, shape).into(), Some(shape));
             }
         }
     }
 
-    fn add_form(&mut self, rule: usize, parts: Cow<'a, [Part]>, shape: Option<Shape>) {
+    fn add_form(&mut self, rule: usize, parts: Cow<'a, [Part]>, shape: Option<MoveShape>) {
         match self.forms.iter_mut().find(|form| form.parts == parts && form.shape == shape) {
             Some(form) => form.rules.push(rule),
             None => self.forms.push(Form { parts, rules: vec![rule], shape }),
         }
     }
 
-    fn default_parts(&self, rule: usize, shape: Shape) -> Vec<Part> {
+    fn default_parts(&self, rule: usize, shape: MoveShape) -> Vec<Part> {
         let text = |text: &str| Part::Text(text.into());
         let moves = &self.level.mechanics.moves;
         let at_cell = moves[rule].plugin.movers().is_empty();
@@ -104,16 +104,16 @@ impl<'a> Vocabulary<'a> {
         let who = if at_cell { Some(Part::From) } else { (!self.has_one_mover).then_some(Part::Piece) };
         let arrow = Part::Direction(Spelling::Arrow);
         let mut parts = match (shape, who) {
-            (Shape::Still, Some(who)) if at_cell && moves.len() == 1 => vec![who],
-            (Shape::Still, Some(who)) => vec![who, text(" "), Part::Rule],
-            (Shape::Still, None) => vec![Part::Rule],
-            (Shape::Leap, _) if !at_cell => vec![Part::From, text("-"), Part::To],
+            (MoveShape::Still, Some(who)) if at_cell && moves.len() == 1 => vec![who],
+            (MoveShape::Still, Some(who)) => vec![who, text(" "), Part::Rule],
+            (MoveShape::Still, None) => vec![Part::Rule],
+            (MoveShape::Leap, _) if !at_cell => vec![Part::From, text("-"), Part::To],
             (_, Some(who)) if among_places => vec![who, text(" to "), Part::To],
             (_, None) if among_places => vec![Part::To],
             (_, Some(who)) => vec![who, arrow],
             (_, None) => vec![arrow],
         };
-        if shape == Shape::Loaded {
+        if shape == MoveShape::Loaded {
             parts.extend([text(" with "), Part::Load]);
         }
         parts
@@ -123,14 +123,14 @@ impl<'a> Vocabulary<'a> {
         self.level.mechanics.geometry
     }
 
-    pub fn shape_of(&self, action: &Action) -> Shape {
+    pub fn shape_of(&self, action: &Action) -> MoveShape {
         let geometry = self.geometry();
         match action.direction {
-            _ if !action.load.is_empty() => Shape::Loaded,
-            Some(way) if geometry == Geometry::Places || geometry.compass(way).is_some() => Shape::Step,
-            Some(_) => Shape::Leap,
-            None if action.piece.is_some() && destination(action) != action.from => Shape::Leap,
-            None => Shape::Still,
+            _ if !action.load.is_empty() => MoveShape::Loaded,
+            Some(way) if geometry == Geometry::Places || geometry.compass(way).is_some() => MoveShape::Step,
+            Some(_) => MoveShape::Leap,
+            None if action.piece.is_some() && destination(action) != action.from => MoveShape::Leap,
+            None => MoveShape::Still,
         }
     }
 

@@ -4,7 +4,7 @@
 //! its effects. A piece's moves are only traced from cells that it can be seen to reach.
 
 use super::{Fact, Facts, Link, Operator, Program, Term};
-use crate::grid::{Actor, Join, Level, Lists, Logic, Role, Streak, Thing, Turn, Verdict};
+use crate::grid::{Actor, Join, Level, Lists, Logic, Presence, Role, Streak, Thing, Turn};
 use crate::search::{Budget, Cost, Limit, Reservation};
 
 /// Tracing gives up past a fixed allowance plus a share for each cell, so that no table grows with
@@ -299,19 +299,19 @@ impl<'a> Tracer<'a> {
             let moves = self.level.scenery.info(change.thing).fate.moves;
             // The piece that was here first is gone, whatever came afterwards.
             if !change.new
-                && (moves || change.verdict == Verdict::Absent)
+                && (moves || change.presence == Presence::Absent)
                 && !(moves && moved_away(change.thing))
             {
                 self.new_terms.push(Term::Remove(fact));
             }
-            match (change.verdict, change.origin) {
-                (Verdict::Present, Some(origin)) if origin == change.thing => {}
-                (Verdict::Present, Some(origin)) => {
+            match (change.presence, change.origin) {
+                (Presence::Present, Some(origin)) if origin == change.thing => {}
+                (Presence::Present, Some(origin)) => {
                     self.new_terms.push(Term::Move(self.facts.find(origin)?, fact))
                 }
-                (Verdict::Present, None) => self.new_terms.push(Term::Add(fact)),
-                (Verdict::Flipped, _) => self.new_terms.push(Term::Flip(fact)),
-                (Verdict::Absent, _) => {}
+                (Presence::Present, None) => self.new_terms.push(Term::Add(fact)),
+                (Presence::Flipped, _) => self.new_terms.push(Term::Flip(fact)),
+                (Presence::Absent, _) => {}
             }
         }
         Some(())

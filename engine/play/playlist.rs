@@ -31,7 +31,7 @@ impl Playlist {
     pub(super) fn open(&self, index: usize) -> Result<(Board, Level), Error> {
         let board = self.items[index].entry.board()?;
         let level = match &self.metric {
-            Some(metric) => self.rules.level_in(&board, metric)?,
+            Some(metric) => self.rules.level_with_metric(&board, metric)?,
             None => self.rules.level(&board)?,
         };
         Ok((board, level))

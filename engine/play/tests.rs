@@ -35,7 +35,7 @@ const KNIGHTS: &str = "W.W\n...\nB.B\ngoal:\nB.B\n...\nW.W";
 /// `rules` is a bundled name or the text of a rule file.
 fn playlist(rules: &str, boards: &str) -> Result<Playlist, Error> {
     let rules = Arc::new(if rules.contains('(') { Rules::parse(rules)? } else { Rules::load(rules)? });
-    let pack = rules.read(&Source::new("board.txt", boards))?;
+    let pack = rules.pack(&Source::new("board.txt", boards))?;
     Ok(Playlist {
         items: pack.map(|entry| Item { file: "board.txt".into(), entry }).collect(),
         rules,

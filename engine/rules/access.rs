@@ -7,7 +7,7 @@ use serde::de::{DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess,
 
 use super::faults::{Problem, unknown_word};
 use super::reader::Reader;
-use super::tree::{Entry, Node, Value, ticked};
+use super::tree::{Entry, Node, Value, british, ticked};
 use crate::diagnostic::{Diagnostic, ErrorKind, closest, listed};
 
 fn read<'de, S: DeserializeSeed<'de>>(seed: S, reader: Reader) -> Result<S::Value, Problem> {
@@ -96,9 +96,10 @@ impl<'a> Fields<'a> {
     }
 
     fn by_name(parent: Reader<'a>, known: &'static [&'static str]) -> Vec<(Key, &'a Node)> {
+        let exact = |name: &str| known.iter().find(|&&field| field == name).map(|field| Key::Name(field));
+        let key = |name: &str| exact(name).or_else(|| exact(&british(name)));
         let (given, unknown): (Vec<_>, Vec<_>) =
-            parent.node.entries().iter().partition(|entry| known.contains(&entry.name()));
-        let key = |name| known.iter().find(|&&field| field == name).map(|field| Key::Name(field));
+            parent.node.entries().iter().partition(|entry| key(entry.name()).is_some());
         let mut fields: Vec<_> =
             given.iter().filter_map(|entry| Some((key(entry.name())?, &entry.value))).collect();
         let all = [known, parent.common].concat();

@@ -3,23 +3,23 @@
 use serde::de::DeserializeOwned;
 
 use super::document::Document;
-use super::kinds::Kinds;
+use super::kinds::Declarations;
 use super::scope::{Record, Scope};
 use super::tree::{Entry, Node, Value};
-use crate::board::{BoardFormat, FormatPart, FormatProblem, Layout};
+use crate::board::{BoardFormat, BoardLayout, FormatPart, FormatProblem};
 use crate::diagnostic::{Diagnostic, ErrorKind, Span, quoted};
 use crate::grid::{Geometry, Shape};
 
 /// The `board` field, which is `Grid()` unless the file says otherwise.
-pub(super) fn layout(document: &Document, scope: Scope) -> Option<Layout> {
+pub(super) fn layout(document: &Document, scope: Scope) -> Option<BoardLayout> {
     let default = Node { span: document.head.clone(), value: Value::Tuple(Some("Grid".into()), Vec::new()) };
     scope.read(document.board.as_ref().unwrap_or(&default))
 }
 
 pub(super) fn format(
     document: &Document,
-    layout: Option<Layout>,
-    kinds: &Kinds,
+    layout: Option<BoardLayout>,
+    kinds: &Declarations,
     record: &Record,
 ) -> Option<BoardFormat> {
     let scope = Scope { catalog: &kinds.catalog, record };
@@ -52,7 +52,7 @@ fn whole(entry: &Entry) -> Span {
     entry.key.span.source().span(entry.key.span.range().start..entry.value.span.range().end)
 }
 
-fn refuse_large_pieces(kinds: &Kinds, record: &Record) {
+fn refuse_large_pieces(kinds: &Declarations, record: &Record) {
     for ((_, info), span) in kinds.catalog.iter().zip(&kinds.spans) {
         if info.shape != Shape::Single {
             let message =

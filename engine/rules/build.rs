@@ -7,12 +7,12 @@ use super::chain::{self, Origin};
 use super::document::Document;
 use super::entries::Preparer;
 use super::faults::Faults;
-use super::kinds::Kinds;
+use super::kinds::Declarations;
 use super::metrics::MetricReader;
 use super::scope::{Record, Scope};
 use super::tree::Node;
 use super::{Registry, Rules, boards, looks, unused};
-use crate::board::Layout;
+use crate::board::BoardLayout;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Span, quoted};
 use crate::grid::{Catalog, Geometry, Kind, Mechanics, ModifierEntry, Uses};
 use crate::looks::Looks;
@@ -43,12 +43,12 @@ impl Builder<'_> {
     fn rules(self, stem: String) -> Option<Rules> {
         let Self { document, record, .. } = self;
         self.check_lengths()?;
-        let kinds = Kinds::new(document, record);
+        let kinds = Declarations::new(document, record);
         let scope = Scope { catalog: &kinds.catalog, record };
         let name = document.name.as_ref().map_or(Some(stem), |name| scope.read(name));
         let style = document.notation.as_ref().map_or(Some(Style::default()), |style| scope.read(style));
         let layout = boards::layout(document, scope);
-        let geometry = layout.as_ref().map(Layout::geometry);
+        let geometry = layout.as_ref().map(BoardLayout::geometry);
         let format = boards::format(document, layout, &kinds, record);
         let wishes = looks::wishes(document, format.as_ref(), scope);
         let (mechanics, templates) =

@@ -40,7 +40,7 @@ impl Origin {
 
     fn source(&self) -> Result<Source, Error> {
         match self {
-            Self::File(path) => Source::from_path(path, MAX_SIZE),
+            Self::File(path) => Source::from_path_within(path, MAX_SIZE),
             Self::Bundled(file) => Ok(Source::new(format!("{}.ron (bundled)", file.name), file.text)),
             Self::Text(source) => source.check_size(MAX_SIZE).map(|()| source.clone()),
         }

@@ -82,7 +82,7 @@ impl Preparer<'_> {
         let Maker::Modifier(make) = self.maker(&rule, Family::Modifier)? else { return None };
         let mut plugin = self.make(make, &rule, MODIFIER_FIELDS)?;
         self.prepare(&rule, |uses| {
-            pieces.as_ref().map_or(Ok(()), |pieces| uses.some("piece", pieces))?;
+            pieces.as_ref().map_or(Ok(()), |pieces| uses.needs_some("piece", pieces))?;
             plugin.prepare(uses)
         })?;
         Some(ModifierEntry { name, plugin: Arc::from(plugin), pieces: pieces.unwrap_or_default().0, when })

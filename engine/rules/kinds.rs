@@ -26,14 +26,14 @@ struct Terrain {
 
 /// Every kind, and where each is declared.
 #[derive(Default)]
-pub(super) struct Kinds {
+pub(super) struct Declarations {
     pub catalog: Catalog,
     pub spans: Vec<Span>,
     /// Whether every declaration could be read. If not, checks that rest on them would mislead.
     pub sound: bool,
 }
 
-impl Kinds {
+impl Declarations {
     pub fn new(document: &Document, record: &Record) -> Self {
         let before = record.fault_count();
         let mut kinds = Self::default();

@@ -13,7 +13,7 @@ impl Rules {
     ///
     /// # Errors
     /// If the file is too large or has no level.
-    pub fn read(&self, source: &Source) -> Result<Pack, Error> {
+    pub fn pack(&self, source: &Source) -> Result<Pack, Error> {
         Pack::new(Arc::clone(&self.format), self.mechanics.reads.picture, source.clone())
     }
 
@@ -22,12 +22,12 @@ impl Rules {
     /// # Errors
     /// If the board is faulty, or the text has several.
     pub fn board(&self, text: &str) -> Result<Board, Error> {
-        let mut entries = self.read(&Source::new("board", text))?;
+        let mut entries = self.pack(&Source::new("board", text))?;
         let board = entries.next().expect("a pack is never empty").board()?;
         match entries.next() {
             Some(second) => {
                 Err(Diagnostic::at(ErrorKind::Board, &second.span(), "a second level starts here")
-                    .with_help("`Rules::read` takes a text with several")
+                    .with_help("`Rules::pack` takes a text with several")
                     .into())
             }
             None => Ok(board),
@@ -49,7 +49,7 @@ impl Rules {
     ///
     /// # Errors
     /// As [`level`](Self::level).
-    pub fn level_in(&self, board: &Board, metric: &str) -> Result<Level, Error> {
+    pub fn level_with_metric(&self, board: &Board, metric: &str) -> Result<Level, Error> {
         self.join(board, self.metric(metric)?)
     }
 

@@ -12,9 +12,15 @@ use crate::looks::{Wearer, Wish};
 
 const FIELDS: [&str; 3] = ["colour", "shape", "glyph"];
 
-/// Writes out the short forms `"red"`, `Key` and `("red", Key)`, so that looks merge field by field.
+/// Writes out the short forms `"red"`, `Key` and `("red", Key)`, and respells `color`, so that
+/// looks merge field by field.
 pub(super) fn with_named_fields(mut entries: Vec<Entry>) -> Vec<Entry> {
     for Entry { value: node, .. } in &mut entries {
+        if node.field("colour").is_none()
+            && let Some(field) = node.entries_mut().into_iter().flatten().find(|it| it.name() == "color")
+        {
+            field.key.value = Value::Text("colour".into());
+        }
         let (fields, values) = match &node.value {
             Value::Tuple(None, values) if values.len() <= FIELDS.len() => (&FIELDS[..], values.clone()),
             Value::Tuple(Some(_), _) => (&FIELDS[1..], vec![node.clone()]),

@@ -55,7 +55,7 @@ const FORMAT: u32 = 1;
 /// let rules = Rules::load("sokoban")?;
 /// let board = rules.board("######\n#@ $.#\n######")?;
 /// let level = rules.level(&board)?;
-/// let report = level.solve(&Solver::default())?;
+/// let report = level.solve(&Solver::new())?;
 /// assert_eq!(report.outcome.solution().map(|solution| solution.cost), Some(2));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```

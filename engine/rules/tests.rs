@@ -57,7 +57,7 @@ fn a_level_takes_its_metric_from_the_caller_then_the_board() {
     let board = |header: &str| rules.board(&format!("{header}#####\n#@$.#\n#####")).unwrap();
     assert_eq!(rules.level(&board("")).unwrap().metric, 0);
     assert_eq!(rules.level(&board("metric: Pushes\n")).unwrap().metric, 1);
-    assert_eq!(rules.level_in(&board("metric: pushes\n"), "moves").unwrap().metric, 0);
+    assert_eq!(rules.level_with_metric(&board("metric: pushes\n"), "moves").unwrap().metric, 0);
     let error = rules.level(&board("metric: push\n")).err().unwrap();
     assert_eq!((error.first().column(), error.first().help()), (Some(9), Some("did you mean \"pushes\"?")));
     assert_eq!(load(MAZE).level(&board("")).err().unwrap().kind(), ErrorKind::Board);

@@ -38,6 +38,11 @@ impl Entry {
     }
 }
 
+/// The spelling that the language uses for a field's name.
+pub(super) fn british(name: &str) -> String {
+    name.replace("color", "colour").replace("center", "centre")
+}
+
 impl Node {
     pub fn text(&self) -> Option<&str> {
         match &self.value {

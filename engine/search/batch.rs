@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sieve::Sieve;
+use super::prefilter::Prefilter;
 use super::{Id, Space, States, Store, Successors};
 
 /// A batch is full at about this many bytes of successors, or this many parents.
@@ -12,15 +12,15 @@ pub(super) struct Batch<L> {
     successors: Successors<L>,
     /// Where each parent's successors end.
     ends: Vec<usize>,
-    sieve: Sieve,
-    /// How many successors the sieve kept before each one, and in all.
+    prefilter: Prefilter,
+    /// How many successors the prefilter kept before each one, and in all.
     kept_before: Vec<usize>,
 }
 
 impl<L: States> Batch<L> {
     pub(super) fn new(space: &impl Space<States = L>, like: &L) -> Self {
         let successors = Successors::with_uniform_cost(like, space.uniform_cost());
-        Self { successors, ends: Vec::new(), sieve: Sieve::default(), kept_before: vec![0] }
+        Self { successors, ends: Vec::new(), prefilter: Prefilter::default(), kept_before: vec![0] }
     }
 
     /// Starts again with as many of `parents` as fill it. After an error it holds those before.
@@ -56,17 +56,17 @@ impl<L: States> Batch<L> {
         let len = self.generated();
         self.kept_before.resize(self.kept_before.len().max(len + 1), 0);
         let kept_after = &mut self.kept_before[1..=len];
-        self.sieve.sift(store, &self.successors.states, len, |at, _, kept| kept_after[at] = kept);
+        self.prefilter.sift(store, &self.successors.states, len, |at, _, kept| kept_after[at] = kept);
     }
 
     /// The places and hashes of the successors that were kept.
     pub(super) fn kept(&self) -> &[(usize, u64)] {
-        self.sieve.kept()
+        self.prefilter.kept()
     }
 
     /// The same, with the list to take them from.
     pub(super) fn kept_mut(&mut self) -> (&[(usize, u64)], &mut L) {
-        (self.sieve.kept(), &mut self.successors.states)
+        (self.prefilter.kept(), &mut self.successors.states)
     }
 
     /// Where each parent's successors end, among those that were kept.

@@ -4,7 +4,7 @@
 //! The queue's level never exceeds the optimum, which makes it the lower bound at any stop.
 
 use super::column::Column;
-use super::meter::{Halt, Meter};
+use super::meter::{EarlyEnd, Meter};
 use super::queue::Queue;
 use super::run::Found;
 use super::{Cost, Id, Path, SearchError, Space, States, Store, Successors};
@@ -52,7 +52,7 @@ pub(super) fn search<S: Space>(space: &S, meter: &mut Meter, uses_bound: bool) -
 }
 
 impl<'a, S: Space> BestFirst<'a, S> {
-    fn new(space: &'a S, meter: &mut Meter, uses_bound: bool) -> Result<Self, Halt> {
+    fn new(space: &'a S, meter: &mut Meter, uses_bound: bool) -> Result<Self, EarlyEnd> {
         let store = Store::new(space.start(), meter.budget)?.lean();
         let mut search = Self {
             space,
@@ -73,7 +73,7 @@ impl<'a, S: Space> BestFirst<'a, S> {
     }
 
     /// Expands all states of the queue's priority, unless one of them is a goal.
-    fn expand_level(&mut self, meter: &mut Meter) -> Result<Option<Id>, Halt> {
+    fn expand_level(&mut self, meter: &mut Meter) -> Result<Option<Id>, EarlyEnd> {
         loop {
             if let Some(goal) = self.fill_batch(meter)? {
                 return Ok(Some(goal));
@@ -85,7 +85,7 @@ impl<'a, S: Space> BestFirst<'a, S> {
         }
     }
 
-    fn fill_batch(&mut self, meter: &mut Meter) -> Result<Option<Id>, Halt> {
+    fn fill_batch(&mut self, meter: &mut Meter) -> Result<Option<Id>, EarlyEnd> {
         self.batch.clear();
         self.expansions.clear();
         let alone = self.store.len() < BATCH_FROM_STATES && self.uses_bound;
@@ -107,7 +107,7 @@ impl<'a, S: Space> BestFirst<'a, S> {
         Ok(None)
     }
 
-    fn store_batch(&mut self, meter: &mut Meter) -> Result<(), Halt> {
+    fn store_batch(&mut self, meter: &mut Meter) -> Result<(), EarlyEnd> {
         meter.counts.generated += self.batch.len() as u64;
         meter.memory.cover(self.bytes())?;
         self.store.intern_all(&mut self.batch.states, &mut self.ids, meter.budget)?;
@@ -132,7 +132,7 @@ impl<'a, S: Space> BestFirst<'a, S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, id: Id, parent: Id, cost: Cost, meter: &mut Meter) -> Result<(), Halt> {
+    fn add(&mut self, id: Id, parent: Id, cost: Cost, meter: &mut Meter) -> Result<(), EarlyEnd> {
         meter.new_state()?;
         self.costs.push(cost, meter.budget)?;
         self.parents.push(parent);

@@ -7,7 +7,7 @@ use std::mem::replace;
 
 use super::batch::Batch;
 use super::column::Column;
-use super::meter::{Halt, Meter};
+use super::meter::{EarlyEnd, Meter};
 use super::run::Found;
 use super::{Cost, Id, Limit, Path, SearchError, Space, States, Store};
 
@@ -22,7 +22,7 @@ pub(super) struct Bfs<'a, S: Space> {
     step: Option<Cost>,
     scratch: S::Scratch,
     batch: Batch<S::States>,
-    /// How many states were stored before each one that the sieve kept, and after the last.
+    /// How many states were stored before each one that the prefilter kept, and after the last.
     stored_before: Vec<Id>,
 }
 
@@ -30,7 +30,7 @@ pub(super) struct Bfs<'a, S: Space> {
 pub(super) fn search<'a, S: Space>(
     space: &'a S,
     meter: &mut Meter,
-    mut expand_layer: impl FnMut(&mut Bfs<'a, S>, usize, &mut Meter) -> Result<bool, Halt>,
+    mut expand_layer: impl FnMut(&mut Bfs<'a, S>, usize, &mut Meter) -> Result<bool, EarlyEnd>,
 ) -> Found<S> {
     if !S::OPAQUE && space.uniform_cost().is_none() {
         return Err(SearchError::CostsDiffer.into());
@@ -57,7 +57,7 @@ pub(super) fn search<'a, S: Space>(
 }
 
 impl<'a, S: Space> Bfs<'a, S> {
-    fn new(space: &'a S, meter: &mut Meter) -> Result<Self, Halt> {
+    fn new(space: &'a S, meter: &mut Meter) -> Result<Self, EarlyEnd> {
         meter.new_state()?;
         let store = Store::new(space.start(), meter.budget)?;
         Ok(Self {
@@ -75,7 +75,7 @@ impl<'a, S: Space> Bfs<'a, S> {
     /// Expands the states below the id `end`, or until it stores a goal, which it then tells.
     ///
     /// Whatever ends the search is met, and counted, as if states were expanded one at a time.
-    pub(super) fn expand_up_to(&mut self, end: usize, meter: &mut Meter) -> Result<bool, Halt> {
+    pub(super) fn expand_up_to(&mut self, end: usize, meter: &mut Meter) -> Result<bool, EarlyEnd> {
         while self.next < end {
             let filled = self.fill_batch(end, meter);
             if self.store_batch(meter)? {
@@ -86,7 +86,7 @@ impl<'a, S: Space> Bfs<'a, S> {
         Ok(false)
     }
 
-    fn fill_batch(&mut self, end: usize, meter: &mut Meter) -> Result<(), Halt> {
+    fn fill_batch(&mut self, end: usize, meter: &mut Meter) -> Result<(), EarlyEnd> {
         let (space, store, scratch, step) = (self.space, &self.store, &mut self.scratch, &mut self.step);
         self.batch.fill(self.next..end, |id, out| {
             meter.expansion()?;
@@ -100,7 +100,7 @@ impl<'a, S: Space> Bfs<'a, S> {
     }
 
     /// Stores the batch's new states, up to the first goal if there is one.
-    fn store_batch(&mut self, meter: &mut Meter) -> Result<bool, Halt> {
+    fn store_batch(&mut self, meter: &mut Meter) -> Result<bool, EarlyEnd> {
         meter.memory.cover(self.children.bytes() + self.batch.bytes())?;
         self.batch.sift(&self.store);
         self.store.make_room(self.batch.kept().len(), meter.budget)?;
@@ -125,7 +125,7 @@ impl<'a, S: Space> Bfs<'a, S> {
         }
     }
 
-    /// Stores what the sieve kept. If it ends early, it gives the place of the last successor.
+    /// Stores what the prefilter kept. If it ends early, it gives the place of the last successor.
     fn store_kept(&mut self, max_states: u64) -> Option<(usize, Last)> {
         let (mut index, states) = self.store.split();
         let (kept, successors) = self.batch.kept_mut();
@@ -151,7 +151,7 @@ impl<'a, S: Space> Bfs<'a, S> {
 
     /// Where costs are only learnt by expanding, the rest of the last layer could still hide a
     /// cheaper move.
-    fn check_remaining_costs(&mut self, layer_end: usize, meter: &mut Meter) -> Result<(), Halt> {
+    fn check_remaining_costs(&mut self, layer_end: usize, meter: &mut Meter) -> Result<(), EarlyEnd> {
         let stored_up_to = self.next;
         while S::OPAQUE && self.next < layer_end {
             self.fill_batch(layer_end, meter)?;

@@ -4,7 +4,7 @@
 //! whatever the bound. Where many paths lead to the same state a plain IDA* takes exponential
 //! time, so states are remembered in a table for as long as that pays and memory is plentiful.
 
-use super::meter::{Halt, Meter};
+use super::meter::{EarlyEnd, Meter};
 use super::run::Found;
 use super::space::StateOf;
 use super::transpositions::{Table, Visit};
@@ -64,7 +64,7 @@ pub(super) fn search<S: Space>(space: &S, meter: &mut Meter) -> Found<S> {
 
 impl<S: Space> Ida<'_, S> {
     /// One depth-first search. If it reaches a goal, it gives the depth of that frame.
-    fn explore(&mut self, meter: &mut Meter) -> Result<Option<usize>, Halt> {
+    fn explore(&mut self, meter: &mut Meter) -> Result<Option<usize>, EarlyEnd> {
         let (mut depth, mut id, mut cost) = (0, Some(0), 0);
         loop {
             if self.enter(depth, id, cost, meter)? {
@@ -83,7 +83,13 @@ impl<S: Space> Ida<'_, S> {
 
     /// Sets up the frame at `depth`, and expands its state unless that is a goal, which it tells.
     #[inline(always)]
-    fn enter(&mut self, depth: usize, id: Option<Id>, cost: Cost, meter: &mut Meter) -> Result<bool, Halt> {
+    fn enter(
+        &mut self,
+        depth: usize,
+        id: Option<Id>,
+        cost: Cost,
+        meter: &mut Meter,
+    ) -> Result<bool, EarlyEnd> {
         let is_new_frame = depth == self.frames.len();
         if is_new_frame {
             let successors =
@@ -114,7 +120,11 @@ impl<S: Space> Ida<'_, S> {
 
     /// The next successor of the frame at `depth` that is worth entering: its id and its cost.
     #[inline(always)]
-    fn next_child(&mut self, depth: usize, meter: &mut Meter) -> Result<Option<(Option<Id>, Cost)>, Halt> {
+    fn next_child(
+        &mut self,
+        depth: usize,
+        meter: &mut Meter,
+    ) -> Result<Option<(Option<Id>, Cost)>, EarlyEnd> {
         while let Some((at, cost)) = self.next_within_threshold(depth, meter)? {
             match self.table.visit(&mut self.frames[depth].successors.states, at, cost, depth, meter)? {
                 Visit::Repeat => {}
@@ -131,7 +141,7 @@ impl<S: Space> Ida<'_, S> {
         &mut self,
         depth: usize,
         meter: &mut Meter,
-    ) -> Result<Option<(usize, Cost)>, Halt> {
+    ) -> Result<Option<(usize, Cost)>, EarlyEnd> {
         loop {
             let frame = &mut self.frames[depth];
             if frame.untried != 0 {

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 
-use super::{Limit, machine};
+use super::{Limit, system};
 
 /// A limit on the memory that searches hold between them. Clones share one count.
 ///
@@ -28,18 +28,18 @@ impl MemoryBudget {
     /// A budget of `bytes` for the whole process: what it holds already counts as used. With
     /// glibc this also sets the allocator to return large blocks to the system once freed.
     pub fn for_process(bytes: usize) -> Self {
-        machine::return_freed_blocks();
-        let used = AtomicUsize::new(usize::try_from(machine::resident_bytes()).unwrap_or(usize::MAX));
+        system::return_freed_blocks();
+        let used = AtomicUsize::new(usize::try_from(system::resident_bytes()).unwrap_or(usize::MAX));
         Self(Arc::new(Shared { limit: bytes, used }))
     }
 
     /// The size of the budget, in bytes.
-    pub fn limit(&self) -> usize {
+    pub(crate) fn limit(&self) -> usize {
         self.0.limit
     }
 
     /// The bytes in use now.
-    pub fn used(&self) -> usize {
+    pub(crate) fn used(&self) -> usize {
         self.0.used.load(Relaxed)
     }
 
@@ -56,7 +56,7 @@ impl MemoryBudget {
 impl Default for MemoryBudget {
     fn default() -> Self {
         static PROCESS: LazyLock<MemoryBudget> = LazyLock::new(|| {
-            MemoryBudget::new(usize::try_from(machine::usable_bytes() / 4 * 3).unwrap_or(usize::MAX / 2))
+            MemoryBudget::new(usize::try_from(system::usable_bytes() / 4 * 3).unwrap_or(usize::MAX / 2))
         });
         PROCESS.clone()
     }

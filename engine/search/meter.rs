@@ -4,25 +4,25 @@ use super::budget::Pace;
 use super::{Budget, Cost, Counts, Limit, Reservation, SearchError, Space};
 
 /// Why an algorithm returned early.
-pub(super) enum Halt {
+pub(super) enum EarlyEnd {
     Limit(Limit),
     AllowanceUsed,
     Error(SearchError),
 }
 
-impl From<Limit> for Halt {
+impl From<Limit> for EarlyEnd {
     fn from(limit: Limit) -> Self {
         Self::Limit(limit)
     }
 }
 
-impl From<SearchError> for Halt {
+impl From<SearchError> for EarlyEnd {
     fn from(error: SearchError) -> Self {
         Self::Error(error)
     }
 }
 
-/// An algorithm keeps the counts and the lower bound up to date here, so they survive a [`Halt`].
+/// An algorithm keeps the counts and the lower bound up to date here, so they survive a [`EarlyEnd`].
 pub(super) struct Meter<'a> {
     pub(super) budget: &'a Budget,
     pub(super) counts: Counts,
@@ -53,9 +53,9 @@ impl<'a> Meter<'a> {
 
     /// Asks leave for one expansion, and counts it.
     #[inline(always)]
-    pub(super) fn expansion(&mut self) -> Result<(), Halt> {
+    pub(super) fn expansion(&mut self) -> Result<(), EarlyEnd> {
         if self.counts.expanded >= self.allowance {
-            return Err(Halt::AllowanceUsed);
+            return Err(EarlyEnd::AllowanceUsed);
         }
         self.tick()?;
         self.counts.expanded += 1;

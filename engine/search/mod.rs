@@ -10,20 +10,20 @@ mod budget;
 mod column;
 mod ida;
 mod index;
-mod machine;
 mod memory;
 mod meter;
 mod outcome;
 mod parallel;
 mod part;
+mod prefilter;
 mod puzzle;
 mod queue;
 mod run;
-mod sieve;
 mod solver;
 mod space;
 mod states;
 mod store;
+mod system;
 #[cfg(test)]
 mod tests;
 mod transpositions;
@@ -36,9 +36,9 @@ pub use solver::{Algorithm, Solver};
 
 pub(crate) use budget::{Budget, Reservation};
 pub(crate) use puzzle::search_puzzle;
-pub(crate) use run::{Counts, End, Path, Run, search, search_in_parallel};
+pub(crate) use run::{Counts, End, Path, search, search_in_parallel};
 pub(crate) use space::{Space, Successors};
-pub(crate) use states::{Key, Keys, States, WideKeys};
+pub(crate) use states::{Keys, States, WideKeys};
 pub(crate) use store::{Id, Store};
 pub(crate) use zeroed::Zeroed;
 

@@ -23,6 +23,7 @@ pub enum Outcome<S> {
     /// Proved: no sequence of moves reaches a goal.
     Unsolvable,
     /// The search gave up, so the answer is unknown.
+    #[non_exhaustive]
     Stopped {
         /// What stopped it.
         limit: Limit,
@@ -92,7 +93,7 @@ pub enum Limit {
 
 impl Limit {
     /// One lower-case word: `states`, `time`, `memory` or `interrupted`.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::States => "states",
             Self::Time => "time",

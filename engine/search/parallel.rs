@@ -19,10 +19,10 @@ use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, Parall
 use super::bfs;
 use super::column::Column;
 use super::index::IndexMut;
-use super::meter::{Halt, Meter};
+use super::meter::{EarlyEnd, Meter};
 use super::part::Part;
+use super::prefilter::for_each_where;
 use super::run::Found;
-use super::sieve::for_each_where;
 use super::{Budget, Id, Limit, Space, States, Store};
 
 /// A thread is worth waking for this many parents.
@@ -97,7 +97,7 @@ impl<S: Space<States: Send + Sync> + Sync> Team<'_, S> {
         store: &mut Store<S::States>,
         children: &mut Column,
         meter: &mut Meter,
-    ) -> Result<Range<usize>, Halt> {
+    ) -> Result<Range<usize>, EarlyEnd> {
         while !parents.is_empty() {
             let round = self.share_out(&parents, store.states(), meter.budget);
             meter.check()?;

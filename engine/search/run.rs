@@ -1,6 +1,6 @@
 //! Runs one algorithm on one space.
 
-use super::meter::{Halt, Meter};
+use super::meter::{EarlyEnd, Meter};
 use super::{Algorithm, Budget, Cost, Limit, SearchError, Space, best_first, bfs, ida, parallel};
 
 /// The result of one search.
@@ -41,7 +41,7 @@ pub(crate) struct Counts {
 }
 
 /// What an algorithm returns: `None` proves that there is no path.
-pub(super) type Found<S> = Result<Option<Path<<S as Space>::States>>, Halt>;
+pub(super) type Found<S> = Result<Option<Path<<S as Space>::States>>, EarlyEnd>;
 
 /// Searches on the calling thread, for at most `allowance` expansions. `Auto` means A*, which is
 /// optimal for every space.
@@ -91,9 +91,9 @@ fn conclude<S: Space>(
     let end = match found {
         Ok(Some(path)) => End::Solved(path),
         Ok(None) => End::Unsolvable,
-        Err(Halt::Limit(limit)) => End::Stopped { limit, lower_bound },
-        Err(Halt::AllowanceUsed) => End::AllowanceUsed { lower_bound },
-        Err(Halt::Error(error)) => return Err(error),
+        Err(EarlyEnd::Limit(limit)) => End::Stopped { limit, lower_bound },
+        Err(EarlyEnd::AllowanceUsed) => End::AllowanceUsed { lower_bound },
+        Err(EarlyEnd::Error(error)) => return Err(error),
     };
     Ok(Run { end, counts: meter.counts, algorithm })
 }

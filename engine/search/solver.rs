@@ -27,7 +27,7 @@ pub enum Algorithm {
 
 impl Algorithm {
     /// One lower-case word: `auto`, `bfs`, `dijkstra`, `astar` or `idastar`.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Auto => "auto",
             Self::Bfs => "bfs",

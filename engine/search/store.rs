@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use super::index::{GROUP_SLOTS, Group, Index, IndexMut, part_of};
-use super::sieve::{Sieve, for_each_where};
+use super::prefilter::{Prefilter, for_each_where};
 use super::{Budget, Limit, Reservation, States, Zeroed};
 
 /// The number of a state in a [`Store`], from zero.
@@ -29,7 +29,7 @@ pub(crate) struct Store<L> {
     /// How many states the index can take.
     capacity: u32,
     lean: bool,
-    sieve: Sieve,
+    prefilter: Prefilter,
     slot_memory: Reservation,
     state_memory: Reservation,
 }
@@ -43,7 +43,7 @@ impl<L: States> Store<L> {
             slots: Zeroed::none(),
             capacity: 0,
             lean: false,
-            sieve: Sieve::default(),
+            prefilter: Prefilter::default(),
             slot_memory: budget.empty_reservation(),
             state_memory: budget.empty_reservation(),
         };
@@ -111,14 +111,14 @@ impl<L: States> Store<L> {
             ids.extend((0..list.len()).map(|at| intern(&mut index, states, L::hash(list.get(at)), list, at)));
             return Ok(());
         }
-        let mut sieve = std::mem::take(&mut self.sieve);
+        let mut prefilter = std::mem::take(&mut self.prefilter);
         ids.resize(list.len(), 0);
-        sieve.sift(self, list, list.len(), |at, guess, _| ids[at] = guess);
+        prefilter.sift(self, list, list.len(), |at, guess, _| ids[at] = guess);
         let (mut index, states) = self.split();
-        for &(at, hash) in sieve.kept() {
+        for &(at, hash) in prefilter.kept() {
             ids[at] = intern(&mut index, states, hash, list, at);
         }
-        self.sieve = sieve;
+        self.prefilter = prefilter;
         Ok(())
     }
 

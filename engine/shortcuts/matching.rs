@@ -160,8 +160,8 @@ fn arrivals(machine: &Machine, group: usize, paid: &mut [bool]) -> Lists<(u32, u
             _ => None,
         });
         let count = moves.clone().count() as Cost;
-        if count > 0 {
-            let share = if std::mem::replace(paid, true) { 0 } else { operator.cost / count };
+        if let Some(share) = operator.cost.checked_div(count) {
+            let share = if std::mem::replace(paid, true) { 0 } else { share };
             pairs.extend(
                 moves.map(|(from, to)| {
                     (to.1 as u32, (from.1 as u32, share.min(Cost::from(NO_WAY - 1)) as u32))

@@ -23,8 +23,8 @@ impl MoveRule for Swap {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
         let both = [&self.piece[..], &self.with[..]].concat();
         uses.moves(&both);
-        uses.single_cells(&both)?;
-        uses.lines(&Directions::default())
+        uses.needs_single_cells(&both)?;
+        uses.needs_lines(&Directions::default())
     }
 
     fn movers(&self) -> &[Kind] {
@@ -47,9 +47,7 @@ impl MoveRule for Swap {
 }
 
 fn main() -> std::process::ExitCode {
-    let mut registry = Registry::default();
-    registry.add_move::<Swap>();
-    cli::run(registry)
+    cli::run(Registry::default().add_move::<Swap>())
 }
 
 #[cfg(test)]

@@ -30,7 +30,7 @@ fn read(rules: &str, board: &str, typed: &str) -> String {
             Verdict::Illegal { at, reason, .. } => format!("illegal at {at}: {reason}"),
             _ => rules.notation().write(&level, &replay.moves()).unwrap().to_string(),
         },
-        Err(error) => format!("{error} ({})", error.first().help().unwrap_or_default()),
+        Err(error) => format!("{error} ({})", error.diagnostics()[0].help().unwrap_or_default()),
     }
 }
 

@@ -40,7 +40,7 @@ fn walking(fields: &str) -> Result<Rules, Error> {
 }
 
 fn entries(rules: &Rules, text: &str) -> Vec<Entry> {
-    rules.read(&Source::new("test", text)).unwrap_or_else(|error| panic!("{error} in {text:?}")).collect()
+    rules.pack(&Source::new("test", text)).unwrap_or_else(|error| panic!("{error} in {text:?}")).collect()
 }
 
 /// The only level of a text.
@@ -52,7 +52,7 @@ fn board(rules: &Rules, text: &str) -> Board {
 
 /// The first error in a text, as `line:column: message`, then its help.
 fn fault(rules: &Rules, text: &str) -> String {
-    let read = rules.read(&Source::new("", text));
+    let read = rules.pack(&Source::new("", text));
     let boards = read.and_then(|pack| pack.map(|entry| entry.board()).collect::<Result<Vec<_>, _>>());
     let error = boards.err().unwrap_or_else(|| panic!("no error in {text:?}"));
     format!("{} / {}", &error.first().to_string()[1..], error.first().help().unwrap_or_default())

@@ -11,7 +11,7 @@ fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
 
 /// Whatever is accepted prints, and what prints exactly reads back the same.
 fn count_round_trips(rules: &Rules, text: &str) -> usize {
-    let Ok(pack) = rules.read(&Source::new("test", text)) else { return 0 };
+    let Ok(pack) = rules.pack(&Source::new("test", text)) else { return 0 };
     let mut trips = 0;
     for read in pack.map(|entry| entry.board()) {
         match read {

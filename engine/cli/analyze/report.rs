@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::histogram;
 use super::omissions::Omissions;
-use crate::analysis::{Analysis, Count, Hardest, Options};
+use crate::analysis::{Analysis, Hardest, Options, SolutionCount};
 use crate::cli::Page;
 use crate::cli::input::Loaded;
 use crate::cli::record::Record;
@@ -122,7 +122,7 @@ impl<'a> Report<'a> {
             order => format!(" (up to {order}-fold symmetry)"),
         };
         let solutions = match &self.analysis.optimal_solutions {
-            Count::Infinite => "infinitely many: free moves can go round in circles".into(),
+            SolutionCount::Infinite => "infinitely many: free moves can go round in circles".into(),
             count => show_digits(&count.to_string()),
         };
         let mut moves =

@@ -1,6 +1,6 @@
 //! `solve --all`: every optimal solution, up to a cap.
 
-use crate::analysis::{Count, Halt, list_solutions};
+use crate::analysis::{Halt, SolutionCount, list_solutions};
 use crate::cli::Page;
 use crate::cli::input::Loaded;
 use crate::cli::printer::Printer;
@@ -29,14 +29,14 @@ pub(super) struct Listed {
     texts: Vec<String>,
     listed: u64,
     /// `None` if a limit was reached.
-    count: Option<Count>,
+    count: Option<SolutionCount>,
     held_bytes: usize,
 }
 
 impl Listed {
     pub fn add_to(&self, record: Record) -> Record {
         record
-            .with("optimal_solutions", self.count.as_ref().map(Count::to_string))
+            .with("optimal_solutions", self.count.as_ref().map(SolutionCount::to_string))
             .with("solutions", &self.texts)
             .with("complete", self.is_complete())
     }
@@ -45,9 +45,9 @@ impl Listed {
         self.count == Some(self.listed.into())
     }
 
-    fn closing_line(&self, count: &Count) -> String {
+    fn closing_line(&self, count: &SolutionCount) -> String {
         let total = match count {
-            Count::Infinite => {
+            SolutionCount::Infinite => {
                 "infinitely many optimal solutions, as free moves can go round in circles".into()
             }
             _ if *count == 1.into() => "1 optimal solution".into(),
@@ -98,7 +98,7 @@ impl Request<'_> {
         listed: &mut Listed,
         solved: (Cost, u64),
         budget: &Budget,
-    ) -> Result<Result<Count, Halt>, Error> {
+    ) -> Result<Result<SolutionCount, Halt>, Error> {
         let mut solutions = |memory: &mut Reservation, unwritten: &mut Result<(), Error>| {
             list_solutions(&self.loaded.level, solved, budget, |moves| {
                 if listed.listed < self.most {

@@ -12,7 +12,7 @@ use crate::generate::forms::form_of;
 use crate::generate::graph::Graph;
 use crate::generate::likeness::likeness;
 use crate::generate::starts::{item_of, pinned_things};
-use crate::generate::{Halt, Plan};
+use crate::generate::{Plan, Setback};
 use crate::grid::{Level, Position, Snapshot, Turn};
 use crate::packed::{Fact, KeyBuffer, Machine, Scope, Slot, ones};
 use crate::search::{Budget, Cost, Limit, Reservation};
@@ -26,7 +26,7 @@ pub(super) fn survey(
     unit: &Unit,
     beaten: Option<Cost>,
     budget: &Budget,
-) -> Result<Findings, Halt> {
+) -> Result<Findings, Setback> {
     budget.check()?;
     let level = match Level::new(
         Arc::clone(&plan.rules.mechanics),
@@ -190,12 +190,12 @@ impl<'a> Boards<'a> {
         Ok((count, keys, memory))
     }
 
-    fn solve_from_goals(&self) -> Result<(u64, ByCost), Halt> {
+    fn solve_from_goals(&self) -> Result<(u64, ByCost), Setback> {
         let (count, goals, _memory) = self.select(|key| self.machine.is_goal(key))?;
         Ok((count, reversible::spread(self.machine, &goals, self.budget)?))
     }
 
-    fn solve(&self) -> Result<(u64, ByCost), Halt> {
+    fn solve(&self) -> Result<(u64, ByCost), Setback> {
         let (count, drawn, _memory) = self.select(|_| true)?;
         let (mut playable, mut openings) = (Vec::new(), Vec::new());
         for key in drawn.chunks(self.machine.layout.words) {
@@ -218,7 +218,7 @@ impl<'a> Boards<'a> {
     }
 
     /// The position once the modifiers have seen the pieces where they start, unless one refuses.
-    fn opening(&self, key: &[u64]) -> Result<Option<KeyBuffer>, Halt> {
+    fn opening(&self, key: &[u64]) -> Result<Option<KeyBuffer>, Setback> {
         let Machine { level, program, layout, .. } = self.machine;
         if level.mechanics.modifiers.is_empty() {
             return Ok(Some(key.into()));
@@ -239,7 +239,7 @@ impl<'a> Boards<'a> {
         by_cost: &ByCost,
         unit: usize,
         beaten: Option<Cost>,
-    ) -> Result<Vec<Ranked<Design>>, Halt> {
+    ) -> Result<Vec<Ranked<Design>>, Setback> {
         let (mut hardest, mut seen) = (Vec::new(), BTreeSet::new());
         for (&cost, keys) in by_cost.iter().rev().take_while(|(cost, _)| Some(**cost) > beaten) {
             let taken = |key: &[u64]| {
@@ -250,7 +250,7 @@ impl<'a> Boards<'a> {
                 self.budget.tick()?;
                 let items = self.fixed.iter().chain(places.iter().map(|&at| &self.places[at].item));
                 let board = Design { items: items.cloned().collect(), picture: None };
-                let likeness = likeness(&self.plan.level(&board).map_err(Halt::Unplayable)?);
+                let likeness = likeness(&self.plan.level(&board).map_err(Setback::Unplayable)?);
                 if seen.insert(likeness.clone()) {
                     hardest.push(Ranked { rank: (Reverse(cost), unit, hardest.len()), likeness, board });
                 }

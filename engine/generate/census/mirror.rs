@@ -10,7 +10,7 @@ use crate::generate::canvas::Canvas;
 use crate::generate::design::{Design, Item};
 use crate::generate::starts::{item_of, pinned_things};
 use crate::generate::supply::Stuff;
-use crate::generate::{Halt, Plan};
+use crate::generate::{Plan, Setback};
 use crate::grid::{Level, Mechanics};
 use crate::packed::{Fact, Machine, Scope, Symmetries, Uncompiled};
 use crate::search::Budget;
@@ -24,7 +24,7 @@ pub(super) struct Mirrors {
 }
 
 impl Mirrors {
-    pub fn find(plan: &Plan, budget: &Budget) -> Result<Self, Halt> {
+    pub fn find(plan: &Plan, budget: &Budget) -> Result<Self, Setback> {
         let canvas = Canvas::new(plan, []);
         let Some(level) = open_level(plan, &canvas) else { return Ok(Self::default()) };
         let machine = match Machine::compile(&level, Scope::AnyPlacement, budget) {

@@ -20,7 +20,7 @@ use mirror::Mirrors;
 use units::Unit;
 
 use super::design::Design;
-use super::{Generated, Halt, Plan, Shard, map_all};
+use super::{Generated, Plan, Setback, Shard, map_all};
 use crate::grid::Geometry;
 use crate::search::{Budget, Cost, Limit, Solver};
 
@@ -95,7 +95,7 @@ struct Findings {
 
 impl Plan<'_> {
     /// The solver's limits are for the whole census.
-    pub fn census(&self, shard: Shard, solver: &Solver) -> Result<Census, Halt> {
+    pub fn census(&self, shard: Shard, solver: &Solver) -> Result<Census, Setback> {
         self.check_countable()?;
         let budget = Budget::start(solver);
         let mirrors = Mirrors::find(self, &budget)?;
@@ -116,7 +116,7 @@ impl Plan<'_> {
         let finish = |Ranked { rank, likeness, board }: Ranked<Design>| {
             let board = self.finish(&board, &Budget::start(solver))?;
             if Reverse(board.cost) != rank.0 {
-                return Err(Halt::Unplayable(format!(
+                return Err(Setback::Unplayable(format!(
                     "as printed, this board has another cost:\n{}",
                     board.board
                 )));
@@ -135,14 +135,14 @@ impl Plan<'_> {
         found: &mut Findings,
         threads: usize,
         budget: &Budget,
-    ) -> Result<(), Halt> {
+    ) -> Result<(), Setback> {
         let count = self.request.count;
         // Later units lose ties, so only a greater cost can get onto a full list.
         let beaten = found.hardest.get(count - 1).map(|last| last.rank.0.0);
         let survey = |unit: &Unit| boards::survey(self, unit, beaten, budget);
         for (unit, result) in units.iter().zip(map_all(units, threads, survey)) {
             let more = match result {
-                Err(Halt::Limit(Limit::Memory)) if units.len() > 1 => survey(unit),
+                Err(Setback::Limit(Limit::Memory)) if units.len() > 1 => survey(unit),
                 result => result,
             }?;
             found.tally.add(more.tally, unit.weight);
@@ -153,7 +153,7 @@ impl Plan<'_> {
         Ok(())
     }
 
-    fn check_countable(&self) -> Result<(), Halt> {
+    fn check_countable(&self) -> Result<(), Setback> {
         let catalog = &self.rules.mechanics.catalog;
         let mut kinds = self.supplies.iter().filter_map(|supply| supply.stuff.kind());
         let why = if self.base.topology.geometry == Geometry::Places {
@@ -163,6 +163,6 @@ impl Plan<'_> {
         } else {
             return Ok(());
         };
-        Err(Halt::Unplayable(why.into()))
+        Err(Setback::Unplayable(why.into()))
     }
 }

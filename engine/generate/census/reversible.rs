@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::boards::ByCost;
-use crate::generate::Halt;
+use crate::generate::Setback;
 use crate::generate::graph::store_of;
 use crate::packed::{Fact, KeyList, Machine, Term, with_key_list};
 use crate::search::{Budget, Id};
@@ -58,11 +58,11 @@ fn summary(machine: &Machine, terms: &[Term]) -> Option<(Fact, Fact, Tests)> {
 }
 
 /// Every position that the goals lead to, by its distance from them.
-pub(super) fn spread(machine: &Machine, goals: &[u64], budget: &Budget) -> Result<ByCost, Halt> {
+pub(super) fn spread(machine: &Machine, goals: &[u64], budget: &Budget) -> Result<ByCost, Setback> {
     with_key_list!(machine.layout.words, spread_in(machine, goals, budget))
 }
 
-fn spread_in<L: KeyList>(machine: &Machine, goals: &[u64], budget: &Budget) -> Result<ByCost, Halt> {
+fn spread_in<L: KeyList>(machine: &Machine, goals: &[u64], budget: &Budget) -> Result<ByCost, Setback> {
     let (words, step) = (machine.layout.words, machine.program.uniform_cost().unwrap_or(1));
     let (mut store, mut ids) = store_of::<L>(goals, words, budget)?;
     let (mut space, mut found, mut memory) = (machine.workspace(), L::with_width(words), budget.reserve(0)?);

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use crate::generate::canvas::Canvas;
 use crate::generate::design::{Design, Item};
-use crate::generate::{Halt, Plan};
+use crate::generate::{Plan, Setback};
 use crate::search::Budget;
 
 pub(super) struct Unit {
@@ -15,7 +15,7 @@ pub(super) struct Unit {
     pub design: Design,
 }
 
-type Flow = ControlFlow<Halt>;
+type Flow = ControlFlow<Setback>;
 
 pub(super) fn each(plan: &Plan, budget: &Budget, mut visit: impl FnMut(&Design) -> Flow) -> Flow {
     let mut order: Vec<usize> = (0..plan.supplies.len()).collect();

@@ -1,6 +1,6 @@
 //! What has been picked up. There is one store, whichever piece does the picking.
 
-use super::{Source, Turn};
+use super::{Basis, Turn};
 use crate::grid::{Cell, Sort, Thing};
 
 impl Turn<'_> {
@@ -29,9 +29,9 @@ impl Turn<'_> {
     }
 
     /// Carries one of a thing's sort from now on, and leaves the thing where it is.
-    pub fn copy(&mut self, thing: Thing) {
+    pub fn carry_copy(&mut self, thing: Thing) {
         let Some(tally) = self.tallies(thing.sort).next() else { return };
-        if matches!(self.source, Source::Known(_)) && !self.is_there(tally) {
+        if matches!(self.basis, Basis::Known(_)) && !self.is_there(tally) {
             self.draft.taken.push((thing, None));
         }
         self.lay_down(tally);
@@ -60,7 +60,7 @@ impl Turn<'_> {
 
     /// How many collected things are carried, for a refusal's words.
     pub fn load_in_words(&self, up_to: u32) -> String {
-        let Source::Known(position) = self.source else { return String::new() };
+        let Basis::Known(position) = self.basis else { return String::new() };
         let load = Turn::on(self.level, position, false).load(u32::MAX).max(up_to);
         let full = |(_, info): (Sort, &crate::grid::SortInfo)| {
             let last = Thing { cell: Cell(0), sort: Sort(info.carried.end.wrapping_sub(1)) };

@@ -2,14 +2,14 @@
 
 use smallvec::SmallVec;
 
-use super::{Turn, Verdict};
+use super::{Presence, Turn};
 use crate::grid::{Collected, Position, Snapshot, Sort, Thing};
 
 /// One thing's state after the turn, where it may differ from before.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Change {
     pub thing: Thing,
-    pub verdict: Verdict,
+    pub presence: Presence,
     /// For a piece that came here: what it was before the turn.
     pub origin: Option<Thing>,
     /// Known not to have been there before, so taking it away again changes nothing.
@@ -42,14 +42,14 @@ impl Draft {
     /// Whether both drafts lead to the same position.
     pub fn changes_as(&self, other: &Self) -> bool {
         let shared =
-            |change: &Change| other.change(change.thing).is_some_and(|twin| twin.verdict == change.verdict);
+            |change: &Change| other.change(change.thing).is_some_and(|twin| twin.presence == change.presence);
         self.changes.len() == other.changes.len() && self.changes.iter().all(shared)
     }
 
     pub fn record(&mut self, change: Change) {
         match self.changes.iter().position(|earlier| earlier.thing == change.thing) {
             None => self.changes.push(change),
-            Some(index) if self.changes[index].new && change.verdict == Verdict::Absent => {
+            Some(index) if self.changes[index].new && change.presence == Presence::Absent => {
                 self.changes.remove(index);
             }
             Some(index) => self.changes[index] = Change { new: self.changes[index].new, ..change },
@@ -66,9 +66,9 @@ impl Turn<'_> {
     pub(crate) fn write_to(&self, before: &Position, next: &mut Snapshot) {
         let index = |origin: Option<Thing>| origin.and_then(|origin| before.origin(origin));
         for change in self.changes() {
-            let there = match change.verdict {
-                Verdict::Flipped => !before.contains(change.thing),
-                verdict => verdict == Verdict::Present,
+            let there = match change.presence {
+                Presence::Flipped => !before.contains(change.thing),
+                presence => presence == Presence::Present,
             };
             if there {
                 next.position.insert(change.thing, index(change.origin));

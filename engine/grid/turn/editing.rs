@@ -1,6 +1,6 @@
 //! Making and removing things.
 
-use super::{Change, Refusal, Turn, Verdict};
+use super::{Change, Presence, Refusal, Turn};
 use crate::grid::{Cell, Fate, Kind, Role, Sort, Thing};
 
 impl Turn<'_> {
@@ -32,12 +32,12 @@ impl Turn<'_> {
     }
 
     pub(super) fn take_away(&mut self, thing: Thing) {
-        self.draft.record(Change { thing, verdict: Verdict::Absent, origin: None, new: false });
+        self.draft.record(Change { thing, presence: Presence::Absent, origin: None, new: false });
         self.draft.mover.take_if(|mover| *mover == thing);
     }
 
     pub(super) fn lay_down(&mut self, thing: Thing) {
-        self.draft.record(Change { thing, verdict: Verdict::Present, origin: None, new: false });
+        self.draft.record(Change { thing, presence: Presence::Present, origin: None, new: false });
     }
 
     /// Sets a piece down where it fits, on top of any equal ones that share its place.
@@ -50,12 +50,20 @@ impl Turn<'_> {
             }
             if self.has(&kind.never_on, cell) {
                 return Err(self.refuse(|turn| {
-                    format!("{} can't be on {}", turn.a(turn.kind(piece)), turn.list(&kind.never_on, "or"))
+                    format!(
+                        "{} can't be on {}",
+                        turn.name_with_article(turn.kind(piece)),
+                        turn.names(&kind.never_on, "or")
+                    )
                 }));
             }
             if !kind.only_on.is_empty() && !self.has(&kind.only_on, cell) {
                 return Err(self.refuse(|turn| {
-                    format!("{} must stay on {}", turn.a(turn.kind(piece)), turn.list(&kind.only_on, "or"))
+                    format!(
+                        "{} must stay on {}",
+                        turn.name_with_article(turn.kind(piece)),
+                        turn.names(&kind.only_on, "or")
+                    )
                 }));
             }
         }
@@ -64,7 +72,7 @@ impl Turn<'_> {
             piece =
                 above.ok_or_else(|| self.refuse(|turn| format!("{} is full", turn.cell_name(piece.cell))))?;
         }
-        self.draft.record(Change { thing: piece, verdict: Verdict::Present, origin, new: true });
+        self.draft.record(Change { thing: piece, presence: Presence::Present, origin, new: true });
         Ok(piece)
     }
 
@@ -113,12 +121,12 @@ impl Turn<'_> {
             return self.blame(format!("a plugin flips \"{}\", which is not terrain", self.name(terrain)));
         }
         let thing = Thing { cell, sort };
-        let verdict = match self.draft.change(thing).map(|change| change.verdict) {
-            None => Verdict::Flipped,
-            Some(Verdict::Flipped) => return self.draft.changes.retain(|change| change.thing != thing),
-            Some(Verdict::Present) => Verdict::Absent,
-            Some(Verdict::Absent) => Verdict::Present,
+        let presence = match self.draft.change(thing).map(|change| change.presence) {
+            None => Presence::Flipped,
+            Some(Presence::Flipped) => return self.draft.changes.retain(|change| change.thing != thing),
+            Some(Presence::Present) => Presence::Absent,
+            Some(Presence::Absent) => Presence::Present,
         };
-        self.draft.record(Change { thing, verdict, origin: None, new: false });
+        self.draft.record(Change { thing, presence, origin: None, new: false });
     }
 }

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Change, Few, Refusal, Source, Turn, Verdict};
+use super::{Basis, Change, Few, Presence, Refusal, Turn};
 use crate::grid::{Cell, Direction, Directions, Geometry, Kind, Role, Sort, SortInfo, Thing};
 
 impl<'a> Turn<'a> {
@@ -11,12 +11,12 @@ impl<'a> Turn<'a> {
         let scenery = self.scenery;
         let wanted = |thing: &Thing| wanted(scenery.info(*thing));
         let mut things = Few::new();
-        match self.source {
-            Source::Unknown(candidates) => {
+        match self.basis {
+            Basis::Unknown(candidates) => {
                 self.work += 1 + candidates[cell.index()].len();
                 things.extend(candidates[cell.index()].iter().copied().filter(wanted));
             }
-            Source::Known(position) => {
+            Basis::Known(position) => {
                 let small_roamer = |thing: &Thing| {
                     let info = scenery.info(*thing);
                     info.fate.roams() && info.traits.shape.len() == 1
@@ -43,9 +43,9 @@ impl<'a> Turn<'a> {
     }
 
     fn were_there(&mut self, things: &[Thing]) -> bool {
-        match self.source {
-            Source::Known(position) => things.iter().any(|&thing| position.contains(thing)),
-            Source::Unknown(_) => {
+        match self.basis {
+            Basis::Known(position) => things.iter().any(|&thing| position.contains(thing)),
+            Basis::Unknown(_) => {
                 self.work += things.len() * (1 + self.assumptions.size() / 8);
                 self.assumptions.any(things, self.scenery, &mut self.script)
             }
@@ -56,9 +56,9 @@ impl<'a> Turn<'a> {
     pub(super) fn any_there(&mut self, things: &[Thing]) -> bool {
         let mut unchanged = Few::new();
         for &thing in things {
-            match self.draft.change(thing).map(|change| change.verdict) {
-                Some(Verdict::Present) => return true,
-                Some(Verdict::Flipped) if !self.were_there(&[thing]) => return true,
+            match self.draft.change(thing).map(|change| change.presence) {
+                Some(Presence::Present) => return true,
+                Some(Presence::Flipped) if !self.were_there(&[thing]) => return true,
                 Some(_) => {}
                 None if self.scenery.info(thing).fate.changes() => unchanged.push(thing),
                 None => return true,
@@ -110,15 +110,15 @@ impl<'a> Turn<'a> {
         let mut things = Vec::new();
         for &sort in kinds.iter().flat_map(|&kind| scenery.sorts.of_kind(kind)) {
             let at = |cell| Thing { cell, sort };
-            match self.source {
+            match self.basis {
                 _ if !scenery.sorts[sort].fate.roams() => {
                     things.extend(scenery.drawn_cells(sort).iter().copied().map(at))
                 }
-                Source::Known(position) => {
+                Basis::Known(position) => {
                     let changed = self.draft.changes.iter().map(|change| &change.thing);
                     things.extend(position.things().iter().chain(changed).filter(|thing| thing.sort == sort));
                 }
-                Source::Unknown(_) => {
+                Basis::Unknown(_) => {
                     things
                         .extend(scenery.topology().open_cells().map(at).filter(|&thing| scenery.fits(thing)));
                 }
@@ -172,7 +172,7 @@ impl<'a> Turn<'a> {
     }
 
     /// The cells that a thing covers.
-    pub fn cells(&self, thing: Thing) -> impl Iterator<Item = Cell> + use<'a> {
+    pub fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + use<'a> {
         self.scenery.cells_of(thing)
     }
 

@@ -26,7 +26,7 @@ use crate::search::Cost;
 pub struct Refusal(());
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Presence {
     Present,
     Absent,
     /// The opposite of what it was, whichever that is.
@@ -35,7 +35,7 @@ pub(crate) enum Verdict {
 
 /// Where a turn's answers come from.
 #[derive(Clone, Copy)]
-enum Source<'a> {
+enum Basis<'a> {
     Known(&'a Position),
     /// Any position at all. Holds, for each cell, every thing that could cover it.
     Unknown(&'a Lists<Thing>),
@@ -48,7 +48,7 @@ enum Source<'a> {
 pub struct Turn<'a> {
     level: &'a Level,
     scenery: &'a Scenery,
-    source: Source<'a>,
+    basis: Basis<'a>,
     script: Script,
     assumptions: Assumptions,
     draft: Draft,
@@ -70,11 +70,11 @@ pub struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    fn new(level: &'a Level, source: Source<'a>, explain: bool) -> Self {
+    fn new(level: &'a Level, basis: Basis<'a>, explain: bool) -> Self {
         Self {
             level,
             scenery: &level.scenery,
-            source,
+            basis,
             script: Script::default(),
             assumptions: Assumptions::default(),
             draft: Draft::default(),
@@ -94,12 +94,12 @@ impl<'a> Turn<'a> {
 
     /// A turn on one position. With `explain`, refusals are put into words.
     pub(crate) fn on(level: &'a Level, position: &'a Position, explain: bool) -> Self {
-        Self::new(level, Source::Known(position), explain)
+        Self::new(level, Basis::Known(position), explain)
     }
 
     /// A turn on every position at once, given the things that could cover each cell.
     pub(crate) fn anywhere(level: &'a Level, candidates: &'a Lists<Thing>) -> Self {
-        Self::new(level, Source::Unknown(candidates), false)
+        Self::new(level, Basis::Unknown(candidates), false)
     }
 
     /// Goes back to the first branch.
@@ -117,7 +117,7 @@ impl<'a> Turn<'a> {
         (self.actor, self.draft, self.onward) = (actor, Draft::default(), None);
         if let Actor::Piece(piece) = actor {
             self.draft.mover = Some(piece);
-            if matches!(self.source, Source::Unknown(_)) && self.scenery.info(piece).fate.changes() {
+            if matches!(self.basis, Basis::Unknown(_)) && self.scenery.info(piece).fate.changes() {
                 self.assumptions.suppose(piece, self.scenery);
             }
         }
@@ -317,5 +317,11 @@ impl Turn<'_> {
         let before = self.draft.clone();
         self.work += before.changes.len();
         part(self).inspect_err(|_| self.draft = before)
+    }
+}
+
+impl std::fmt::Debug for Turn<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("Turn").finish_non_exhaustive()
     }
 }

@@ -87,7 +87,7 @@ impl<'a> Turn<'a> {
             self.aim = Some(cell);
         }
         let topology = self.scenery.topology();
-        let on_board = self.cells(step.to).filter(|&cell| topology.is_open(cell)).count();
+        let on_board = self.cells_of(step.to).filter(|&cell| topology.is_open(cell)).count();
         if on_board < self.scenery.info(piece).traits.shape.len() || self.edges(&step).contains(&Edge::Wall) {
             return Err(self
                 .refuse(|turn| format!("{} would run into a wall or off the board", turn.describe(piece))));
@@ -125,7 +125,7 @@ impl<'a> Turn<'a> {
         loop {
             let goes_on = match until {
                 Until::NextCell => false,
-                Until::Off(terrain) => self.cells(piece).all(|cell| self.has(terrain, cell)),
+                Until::Off(terrain) => self.cells_of(piece).all(|cell| self.has(terrain, cell)),
                 Until::Hits(stoppers) if self.faces(piece, direction, stoppers) => return Ok(piece),
                 _ => true,
             };
@@ -144,7 +144,7 @@ impl<'a> Turn<'a> {
         }
         match until {
             Until::Hits(stoppers) => Err(self.refuse(|turn| {
-                format!("no {} would stop {}", turn.list(stoppers, "or"), turn.describe(piece))
+                format!("no {} would stop {}", turn.names(stoppers, "or"), turn.describe(piece))
             })),
             _ => Ok(piece),
         }
@@ -158,7 +158,7 @@ impl<'a> Turn<'a> {
     /// The cells that a piece would enter with one step.
     pub fn front(&self, piece: Thing, direction: Direction) -> impl Iterator<Item = Cell> + use<'a> {
         let scenery = self.scenery;
-        let next = self.cells(piece).filter_map(move |cell| scenery.topology().neighbour(cell, direction));
+        let next = self.cells_of(piece).filter_map(move |cell| scenery.topology().neighbour(cell, direction));
         next.filter(move |&cell| !scenery.covers(piece, cell))
     }
 
@@ -168,21 +168,21 @@ impl<'a> Turn<'a> {
     }
 
     /// The cells that the piece covered before the step and doesn't after.
-    pub fn left(&self, step: &Step) -> impl Iterator<Item = Cell> + use<> {
+    pub fn vacated(&self, step: &Step) -> impl Iterator<Item = Cell> + use<> {
         self.beyond(step.from, step.to).into_iter()
     }
 
     fn beyond(&self, piece: Thing, other: Thing) -> Cells {
         // An exit that leads back to its own place leaves it and enters it again.
         let loops = piece.cell == other.cell;
-        self.cells(piece).filter(|&cell| loops || !self.scenery.covers(other, cell)).collect()
+        self.cells_of(piece).filter(|&cell| loops || !self.scenery.covers(other, cell)).collect()
     }
 
     fn edges(&self, step: &Step) -> SmallVec<[Edge; 4]> {
         let topology = self.scenery.topology();
         let mut edges = SmallVec::new();
         let (Geometry::Edged, Some(direction)) = (topology.geometry, step.direction) else { return edges };
-        for (from, to) in self.cells(step.from).zip(self.cells(step.to)) {
+        for (from, to) in self.cells_of(step.from).zip(self.cells_of(step.to)) {
             let line = std::iter::successors(Some(from), |&cell| topology.shifted(cell, direction));
             edges.extend(line.take_while(|&cell| cell != to).map(|cell| topology.edge(cell, direction)));
         }

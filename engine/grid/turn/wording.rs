@@ -1,6 +1,6 @@
 //! Words for refusals.
 
-use super::{Refusal, Source, Turn};
+use super::{Basis, Refusal, Turn};
 use crate::grid::{Cell, Direction, Edge, Floor, Kind, Role, Thing};
 
 impl<'a> Turn<'a> {
@@ -10,13 +10,13 @@ impl<'a> Turn<'a> {
     }
 
     /// A kind's name after "a" or "an".
-    pub fn a(&self, kind: Kind) -> String {
+    pub fn name_with_article(&self, kind: Kind) -> String {
         let name = self.name(kind);
         format!("{} {name}", if name.starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" })
     }
 
     /// Names in a row, such as "rabbit, fox or mushroom".
-    pub fn list(&self, kinds: &[Kind], conjunction: &str) -> String {
+    pub fn names(&self, kinds: &[Kind], conjunction: &str) -> String {
         let names: Vec<&str> = kinds.iter().map(|&kind| self.name(kind)).collect();
         match names.split_last() {
             Some((last, rest)) if !rest.is_empty() => format!("{} {conjunction} {last}", rest.join(", ")),
@@ -34,8 +34,8 @@ impl<'a> Turn<'a> {
         let scenery = self.scenery;
         let kind = self.kind(thing);
         let pieces = &scenery.setup.start.pieces;
-        let origin = match self.source {
-            Source::Known(position) if scenery.info(thing).fate.changes() => {
+        let origin = match self.basis {
+            Basis::Known(position) if scenery.info(thing).fate.changes() => {
                 position.origin(self.draft.origin(thing).unwrap_or(thing)).map(|index| index as usize)
             }
             _ => scenery.pieces.iter().position(|&piece| piece == thing),

@@ -23,7 +23,8 @@ fn successors(machine: &Machine, key: &[u64]) -> Vec<(KeyBuffer, Cost)> {
 /// The number of symmetries, after checking each against plain exploration.
 fn order_in(rules: &Rules, board: &str, metric: Option<&str>) -> usize {
     let board = rules.board(board).unwrap();
-    let level = metric.map_or_else(|| rules.level(&board), |metric| rules.level_in(&board, metric)).unwrap();
+    let level =
+        metric.map_or_else(|| rules.level(&board), |metric| rules.level_with_metric(&board, metric)).unwrap();
     let budget = Budget::start(&Solver::new());
     let machine = Machine::compile(&level, Scope::Reachable, &budget).unwrap();
     let symmetries = Symmetries::find(&machine, &budget).unwrap();

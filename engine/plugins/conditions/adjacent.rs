@@ -26,9 +26,9 @@ impl Plugin for Adjacent {
 
 impl Condition for Adjacent {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("to", &self.to)?;
-        uses.directions(&self.directions)
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("to", &self.to)?;
+        uses.needs_directions(&self.directions)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
@@ -36,7 +36,7 @@ impl Condition for Adjacent {
             let around = board.cells_of(piece).flat_map(|cell| board.neighbours(cell, &self.directions));
             let others =
                 around.flat_map(|cell| board.placements_on(&self.to, cell)).filter(|&other| other != piece);
-            Test::all([board.is(piece), Test::any(others.map(|other| board.is(other)))])
+            Test::all([board.is_there(piece), Test::any(others.map(|other| board.is_there(other)))])
         })))
     }
 }

@@ -26,17 +26,17 @@ impl Plugin for Count {
 
 impl Condition for Count {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("of", &self.of)
+        uses.needs_some("of", &self.of)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
         let counted = |thing| {
             let cells =
                 self.on.iter().flat_map(|terrain| board.cells_of(thing).map(|cell| board.has(terrain, cell)));
-            Test::all(cells.chain([board.is(thing)]))
+            Test::all(cells.chain([board.is_there(thing)]))
         };
         let tests: Vec<Test> = board.placements(&self.of).into_iter().map(counted).collect();
-        let at_least = |count: i64| Test::sum(tests.iter().map(|test| (1, test.clone())), count);
+        let at_least = |count: i64| Test::at_least(tests.iter().map(|test| (1, test.clone())), count);
         let not_too_many = self.is.most().map(|most| !at_least(i64::from(most) + 1));
         Ok(Test::all(not_too_many.into_iter().chain([at_least(self.is.least().into())])))
     }
@@ -57,11 +57,11 @@ impl Plugin for NoneLeft {
 
 impl Condition for NoneLeft {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("of", &self.of)
+        uses.needs_some("of", &self.of)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
-        Ok(Test::all(board.placements(&self.of).into_iter().map(|thing| !board.is(thing))))
+        Ok(Test::all(board.placements(&self.of).into_iter().map(|thing| !board.is_there(thing))))
     }
 }
 

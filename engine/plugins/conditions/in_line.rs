@@ -41,16 +41,19 @@ impl InLine {
 
 impl Condition for InLine {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("with", &self.with)?;
-        uses.single_cells(&self.piece)?;
-        uses.lines(&self.directions)
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("with", &self.with)?;
+        uses.needs_single_cells(&self.piece)?;
+        uses.needs_lines(&self.directions)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
         Ok(Test::any(board.placements(&self.piece).into_iter().map(|piece| {
             let directions = board.directions(piece.cell(), &self.directions).into_iter();
-            Test::all([board.is(piece), Test::any(directions.map(|way| self.sees(board, piece.cell(), way)))])
+            Test::all([
+                board.is_there(piece),
+                Test::any(directions.map(|way| self.sees(board, piece.cell(), way))),
+            ])
         })))
     }
 }

@@ -45,16 +45,16 @@ impl Picture {
             pieces
                 .into_iter()
                 .zip(board.cells())
-                .map(|((_, piece), cell)| board.is(board.moved(piece, cell))),
+                .map(|((_, piece), cell)| board.is_there(board.moved(piece, cell))),
         ))
     }
 }
 
 impl Condition for Picture {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.picture();
+        uses.reads_picture();
         uses.tells_apart(&self.or_in_order);
-        uses.single_cells(&self.or_in_order)
+        uses.needs_single_cells(&self.or_in_order)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
@@ -71,7 +71,12 @@ impl Condition for Picture {
             .placements(&board.fleeting_kinds())
             .into_iter()
             .filter(|thing| shown.binary_search(thing).is_err());
-        Ok(Test::all(shown.iter().map(|&thing| board.is(thing)).chain(strays.map(|thing| !board.is(thing)))))
+        Ok(Test::all(
+            shown
+                .iter()
+                .map(|&thing| board.is_there(thing))
+                .chain(strays.map(|thing| !board.is_there(thing))),
+        ))
     }
 }
 
@@ -88,7 +93,7 @@ impl Plugin for OnTargets {
 
 impl Condition for OnTargets {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.targets();
+        uses.reads_targets();
         Ok(())
     }
 
@@ -102,7 +107,7 @@ impl Condition for OnTargets {
             wanted.entry(name).or_default().extend(
                 places
                     .filter(|&place| board.moved(place, piece.cell()) == piece)
-                    .map(|place| board.is(place)),
+                    .map(|place| board.is_there(place)),
             );
         }
         if wanted.is_empty() {

@@ -20,13 +20,15 @@ impl Plugin for On {
 
 impl Condition for On {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("terrain", &self.terrain)
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("terrain", &self.terrain)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
         let spots = board.placements(&self.terrain).into_iter();
-        Ok(Test::any(spots.map(|spot| Test::all([board.is(spot), board.has(&self.piece, spot.cell())]))))
+        Ok(Test::any(
+            spots.map(|spot| Test::all([board.is_there(spot), board.has(&self.piece, spot.cell())])),
+        ))
     }
 }
 
@@ -46,14 +48,14 @@ impl Plugin for AllOn {
 
 impl Condition for AllOn {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("terrain", &self.terrain)
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("terrain", &self.terrain)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
         Ok(Test::all(board.placements(&self.piece).into_iter().map(|piece| {
             let placed = Test::all(board.cells_of(piece).map(|cell| board.has(&self.terrain, cell)));
-            Test::any([!board.is(piece), placed])
+            Test::any([!board.is_there(piece), placed])
         })))
     }
 }
@@ -75,13 +77,13 @@ impl Plugin for Covered {
 
 impl Condition for Covered {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("terrain", &self.terrain)?;
-        uses.some("by", &self.by)
+        uses.needs_some("terrain", &self.terrain)?;
+        uses.needs_some("by", &self.by)
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
         let spots = board.placements(&self.terrain).into_iter();
-        Ok(Test::all(spots.map(|spot| Test::any([!board.is(spot), board.has(&self.by, spot.cell())]))))
+        Ok(Test::all(spots.map(|spot| Test::any([!board.is_there(spot), board.has(&self.by, spot.cell())]))))
     }
 }
 

@@ -31,7 +31,7 @@ impl Plugin for Together {
 impl Together {
     fn at(&self, board: &Survey, place: Cell) -> Test {
         let each = |kinds: &[Kind], weight| {
-            board.placements_on(kinds, place).into_iter().map(move |piece| (weight, board.is(piece)))
+            board.placements_on(kinds, place).into_iter().map(move |piece| (weight, board.is_there(piece)))
         };
         let either: Vec<Kind> = self
             .piece
@@ -46,10 +46,10 @@ impl Together {
         ];
         if either.len() < self.piece.len() + self.with.len() {
             // A piece is no company for itself.
-            tests.push(Test::sum(each(&either, 1), 2));
+            tests.push(Test::at_least(each(&either, 1), 2));
         }
         if self.outnumbered {
-            tests.push(Test::sum(each(&self.with, 1).chain(each(&self.piece, -1)), 1));
+            tests.push(Test::at_least(each(&self.with, 1).chain(each(&self.piece, -1)), 1));
         }
         Test::all(tests)
     }
@@ -57,9 +57,9 @@ impl Together {
 
 impl Condition for Together {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("with", &self.with)?;
-        uses.shared_cells().map_err(|why| format!("{why}; on a grid, use Adjacent"))
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("with", &self.with)?;
+        uses.needs_shared_cells().map_err(|why| format!("{why}; on a grid, use Adjacent"))
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {

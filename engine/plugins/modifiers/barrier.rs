@@ -20,14 +20,14 @@ impl Plugin for Barrier {
 
 impl Modifier for Barrier {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("at", &self.at)
+        uses.needs_some("at", &self.at)
     }
 
     fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
         match self.at.iter().find(|&&kind| turn.meets(step, kind)) {
-            Some(&kind) => {
-                Err(turn.refuse(|turn| format!("{} stops {}", turn.a(kind), turn.describe(step.from()))))
-            }
+            Some(&kind) => Err(turn.refuse(|turn| {
+                format!("{} stops {}", turn.name_with_article(kind), turn.describe(step.from()))
+            })),
             None => Ok(()),
         }
     }

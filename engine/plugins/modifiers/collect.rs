@@ -36,7 +36,7 @@ impl Collect {
                     format!(
                         "{} must wait until no {} is left",
                         turn.describe(item),
-                        turn.list(&self.first, "or")
+                        turn.names(&self.first, "or")
                     )
                 }));
             }
@@ -53,11 +53,11 @@ impl Modifier for Collect {
         }
         self.first = self.items.iter().copied().filter(|kind| !self.last.contains(kind)).collect();
         uses.collects(&self.items);
-        uses.some("items", &self.items)
+        uses.needs_some("items", &self.items)
     }
 
     fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-        turn.cells(piece).try_for_each(|cell| self.gather(turn, cell, Some(piece)))
+        turn.cells_of(piece).try_for_each(|cell| self.gather(turn, cell, Some(piece)))
     }
 
     fn enter(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {

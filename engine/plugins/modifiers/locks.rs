@@ -47,7 +47,7 @@ impl Locks {
         carried.ok_or_else(|| {
             let label = label.map(|label| format!(" {label}")).unwrap_or_default();
             turn.refuse(|turn| {
-                format!("the {}{label} needs the {}{label}", turn.name(lock), turn.list(&keys, "or"))
+                format!("the {}{label} needs the {}{label}", turn.name(lock), turn.names(&keys, "or"))
             })
         })
     }
@@ -80,7 +80,7 @@ impl Locks {
 
     fn pick_up(&self, turn: &mut Turn, cell: Cell) {
         turn.find_all(&self.roles.taken_keys, cell).into_iter().for_each(|key| turn.collect(key));
-        turn.find_all(&self.roles.lasting_keys, cell).into_iter().for_each(|key| turn.copy(key));
+        turn.find_all(&self.roles.lasting_keys, cell).into_iter().for_each(|key| turn.carry_copy(key));
     }
 }
 
@@ -101,12 +101,12 @@ impl Modifier for Locks {
         uses.counts_carried(&keys, if self.use_up { u32::MAX } else { 1 });
         uses.removes(&vanishing);
         self.roles = Roles { taken_keys, lasting_keys, cell_locks, edge_locks, vanishing };
-        uses.some("opens", &locks)
+        uses.needs_some("opens", &locks)
     }
 
     fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-        turn.cells(piece).try_for_each(|cell| self.try_cell(turn, cell, true))?;
-        turn.cells(piece).for_each(|cell| self.pick_up(turn, cell));
+        turn.cells_of(piece).try_for_each(|cell| self.try_cell(turn, cell, true))?;
+        turn.cells_of(piece).for_each(|cell| self.pick_up(turn, cell));
         Ok(())
     }
 

@@ -26,12 +26,12 @@ impl NoRevisit {
 
 impl Modifier for NoRevisit {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        self.visited = vec![uses.mark()];
+        self.visited = vec![uses.new_mark()];
         Ok(())
     }
 
     fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-        self.mark(turn, turn.cells(piece))
+        self.mark(turn, turn.cells_of(piece))
     }
 
     fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {

@@ -33,8 +33,8 @@ impl Plugin for OneWay {
 
 impl Modifier for OneWay {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        self.ways.iter().try_for_each(|(_, directions)| uses.lines(directions))?;
-        uses.some("ways", &self.ways)
+        self.ways.iter().try_for_each(|(_, directions)| uses.needs_lines(directions))?;
+        uses.needs_some("ways", &self.ways)
     }
 
     fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
@@ -45,7 +45,7 @@ impl Modifier for OneWay {
             }
             let enters = self.moment != Applies::Leaving && turn.meets(step, *kind);
             let leaves =
-                self.moment != Applies::Entering && turn.left(step).any(|cell| turn.has(&[*kind], cell));
+                self.moment != Applies::Entering && turn.vacated(step).any(|cell| turn.has(&[*kind], cell));
             if enters || leaves || turn.crosses(step, *kind) {
                 return Err(
                     turn.refuse(|turn| format!("\"{}\" can't be passed in that direction", turn.name(*kind)))

@@ -24,7 +24,7 @@ impl Plugin for Switch {
 
 impl Modifier for Switch {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("at", &self.at)?;
+        uses.needs_some("at", &self.at)?;
         if !(1..=2).contains(&self.swaps.len()) {
             return Err("`swaps` takes one terrain or two; for more, list another Switch".into());
         }

@@ -21,7 +21,7 @@ impl Plugin for Teleport {
 
 impl Modifier for Teleport {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("pads", &self.pads)
+        uses.needs_some("pads", &self.pads)
     }
 
     fn after(&self, turn: &mut Turn, step: &Step) -> Result<Thing, Refusal> {

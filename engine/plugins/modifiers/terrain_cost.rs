@@ -20,7 +20,7 @@ impl Plugin for TerrainCost {
 
 impl Modifier for TerrainCost {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("costs", &self.costs)
+        uses.needs_some("costs", &self.costs)
     }
 
     fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {

@@ -56,13 +56,13 @@ impl Modifier for Trail {
     }
 
     fn start(&self, turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
-        if self.moment == Moment::Entering { self.change(turn, turn.cells(piece)) } else { Ok(()) }
+        if self.moment == Moment::Entering { self.change(turn, turn.cells_of(piece)) } else { Ok(()) }
     }
 
     fn after(&self, turn: &mut Turn, step: &Step) -> Result<Thing, Refusal> {
         match self.moment {
             Moment::Entering => self.change(turn, turn.entered(step))?,
-            Moment::Leaving => self.change(turn, turn.left(step))?,
+            Moment::Leaving => self.change(turn, turn.vacated(step))?,
         }
         Ok(step.to())
     }

@@ -22,7 +22,7 @@ impl Plugin for WallLimit {
 impl Modifier for WallLimit {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
         self.limits.iter().for_each(|(_, limit)| uses.weighs_load(limit.saturating_add(1)));
-        uses.some("limits", &self.limits)
+        uses.needs_some("limits", &self.limits)
     }
 
     fn permit(&self, turn: &mut Turn, step: &Step) -> Result<(), Refusal> {
@@ -31,7 +31,7 @@ impl Modifier for WallLimit {
             if turn.meets(step, wall) && turn.load(over) > limit {
                 return Err(turn.refuse(|turn| {
                     let (piece, load) = (turn.describe(step.from()), turn.load_in_words(over));
-                    format!("{piece} carries {load}, and {} allows {limit}", turn.a(wall))
+                    format!("{piece} carries {load}, and {} allows {limit}", turn.name_with_article(wall))
                 }));
             }
         }

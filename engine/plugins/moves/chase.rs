@@ -8,7 +8,7 @@ use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Thing, Tu
 #[serde(deny_unknown_fields)]
 pub(crate) struct Chase {
     piece: Pieces,
-    target: Pieces,
+    targets: Pieces,
     #[serde(default)]
     directions: Directions,
     #[serde(default)]
@@ -23,19 +23,19 @@ impl Plugin for Chase {
         "A piece steps towards another, and removes it by stepping onto it. Meant for reactions.";
     const PARAMETERS: &[(&str, &str)] = &[
         ("piece", "the pieces that chase"),
-        ("target", "what they chase; of several, the first in reading order"),
+        ("targets", "what they chase; of several, the first in reading order"),
         ("directions", "the ways to try, in order; the first that gets closer is taken (default: Sides)"),
         ("steps", "how many steps it takes (default: 1)"),
         ("flee", "true steps away instead"),
     ];
     const EXAMPLE: &str =
-        r#"Chase(piece: "minotaur", target: "player", directions: [Horizontal, Vertical], steps: 2)"#;
+        r#"Chase(piece: "minotaur", targets: "player", directions: [Horizontal, Vertical], steps: 2)"#;
 }
 
 impl Chase {
     /// The piece after one step, if it can take one.
     fn advance(&self, turn: &mut Turn, piece: Thing) -> Option<Thing> {
-        let target = turn.locate(&self.target)?;
+        let target = turn.locate(&self.targets)?;
         let gap = turn.distance_squared(piece.cell(), target.cell());
         turn.directions(piece.cell(), &self.directions).find_map(|direction| {
             let next = turn.neighbour(piece.cell(), direction)?;
@@ -56,17 +56,17 @@ impl Chase {
 
 impl MoveRule for Chase {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("target", &self.target)?;
-        uses.single_cells(&[&self.piece[..], &self.target[..]].concat())?;
-        if self.piece.iter().any(|kind| self.target.contains(kind)) {
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("targets", &self.targets)?;
+        uses.needs_single_cells(&[&self.piece[..], &self.targets[..]].concat())?;
+        if self.piece.iter().any(|kind| self.targets.contains(kind)) {
             return Err("a piece can't chase its own kind".into());
         }
         uses.moves(&self.piece);
         if !self.flee {
-            uses.removes(&self.target);
+            uses.removes(&self.targets);
         }
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {
@@ -91,7 +91,7 @@ mod tests {
     use crate::plugins::kit::{RuleFile, assert_says, grid};
 
     fn chase(parameters: &str) -> RuleFile {
-        grid(&format!(r#"reactions: Chase(piece: "guard", target: "player", {parameters})"#))
+        grid(&format!(r#"reactions: Chase(piece: "guard", targets: "player", {parameters})"#))
     }
 
     #[test]

@@ -35,11 +35,11 @@ impl Plugin for Ferry {
 
 impl MoveRule for Ferry {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("carries", &self.carries)?;
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("carries", &self.carries)?;
         uses.moves(&self.piece);
         uses.moves(&self.carries);
-        uses.shared_cells()
+        uses.needs_shared_cells()
     }
 
     fn movers(&self) -> &[Kind] {

@@ -33,14 +33,14 @@ impl Plugin for Jump {
 
 impl MoveRule for Jump {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("over", &self.over)?;
-        uses.single_cells(&self.piece)?;
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("over", &self.over)?;
+        uses.needs_single_cells(&self.piece)?;
         uses.moves(&self.piece);
         if self.capture {
             uses.removes(&self.over);
         }
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {

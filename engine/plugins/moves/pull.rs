@@ -26,12 +26,12 @@ impl Plugin for Pull {
 
 impl MoveRule for Pull {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("pulls", &self.pulls)?;
-        uses.single_cells(&self.piece)?;
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("pulls", &self.pulls)?;
+        uses.needs_single_cells(&self.piece)?;
         uses.moves(&self.piece);
         uses.moves(&self.pulls);
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {
@@ -43,7 +43,7 @@ impl MoveRule for Pull {
         let behind =
             turn.neighbour(piece.cell(), direction.reversed()).and_then(|cell| turn.find(&self.pulls, cell));
         let Some(pulled) = behind else {
-            return Err(turn.refuse(|turn| format!("there is no {} to pull", turn.list(&self.pulls, "or"))));
+            return Err(turn.refuse(|turn| format!("there is no {} to pull", turn.names(&self.pulls, "or"))));
         };
         let cell = turn.ahead(pulled.cell(), direction)?;
         let follower = turn.lift(pulled);

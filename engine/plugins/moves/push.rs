@@ -52,11 +52,11 @@ impl Push {
 
 impl MoveRule for Push {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("pushes", &self.pushes)?;
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("pushes", &self.pushes)?;
         uses.moves(&self.piece);
         uses.moves(&self.pushes);
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {
@@ -68,7 +68,7 @@ impl MoveRule for Push {
         turn.ahead(turn.cell(), direction)?;
         let train = self.train(turn, direction)?;
         if train.len() == 1 {
-            return Err(turn.refuse(|turn| format!("there is no {} to push", turn.list(&self.pushes, "or"))));
+            return Err(turn.refuse(|turn| format!("there is no {} to push", turn.names(&self.pushes, "or"))));
         }
         let mut lifted = Vec::new();
         for &piece in &train {

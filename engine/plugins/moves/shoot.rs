@@ -57,12 +57,12 @@ impl Shoot {
 
 impl MoveRule for Shoot {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.some("targets", &self.targets)?;
-        uses.single_cells(&self.piece)?;
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_some("targets", &self.targets)?;
+        uses.needs_single_cells(&self.piece)?;
         uses.removes(&self.targets);
         self.watched = [&self.targets[..], &self.stopped_by[..]].concat();
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {

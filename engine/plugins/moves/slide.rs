@@ -37,12 +37,12 @@ impl Plugin for Slide {
 
 impl MoveRule for Slide {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
+        uses.needs_some("piece", &self.piece)?;
         uses.moves(&self.piece);
         if self.along == Along::Length && !self.piece.iter().any(|&kind| uses.is_large(kind)) {
             return Err("`along: Length` needs a piece with a `shape` of several cells".into());
         }
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {

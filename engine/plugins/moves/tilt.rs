@@ -27,10 +27,10 @@ impl Plugin for Tilt {
 
 impl MoveRule for Tilt {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
-        uses.single_cells(&self.piece)?;
+        uses.needs_some("piece", &self.piece)?;
+        uses.needs_single_cells(&self.piece)?;
         uses.moves(&self.piece);
-        uses.lines(&self.directions)
+        uses.needs_lines(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {
@@ -57,7 +57,7 @@ impl MoveRule for Tilt {
         if moved {
             Ok(())
         } else {
-            Err(turn.refuse(|turn| format!("no {} can go that way", turn.list(&self.piece, "or"))))
+            Err(turn.refuse(|turn| format!("no {} can go that way", turn.names(&self.piece, "or"))))
         }
     }
 }

@@ -27,10 +27,10 @@ impl Plugin for Toggle {
 
 impl MoveRule for Toggle {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("terrain", &self.terrain)?;
+        uses.needs_some("terrain", &self.terrain)?;
         uses.makes(&self.terrain)?;
         uses.removes(&self.terrain);
-        uses.directions(&self.directions)
+        uses.needs_directions(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {
@@ -61,7 +61,9 @@ mod tests {
 
     #[test]
     fn the_centre_can_be_skipped() {
-        let rules = grid(r#"moves: Toggle(terrain: "mud", directions: Right, skip_centre: true)"#);
-        assert_eq!(rules.on("..#").outcomes(), ["..#", ".~#"]);
+        for skip in ["skip_centre", "skip_center"] {
+            let rules = grid(&format!(r#"moves: Toggle(terrain: "mud", directions: Right, {skip}: true)"#));
+            assert_eq!(rules.on("..#").outcomes(), ["..#", ".~#"]);
+        }
     }
 }

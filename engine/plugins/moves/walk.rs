@@ -22,9 +22,9 @@ impl Plugin for Walk {
 
 impl MoveRule for Walk {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.some("piece", &self.piece)?;
+        uses.needs_some("piece", &self.piece)?;
         uses.moves(&self.piece);
-        uses.directions(&self.directions)
+        uses.needs_directions(&self.directions)
     }
 
     fn movers(&self) -> &[Kind] {

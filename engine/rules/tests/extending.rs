@@ -49,6 +49,16 @@ fn pieces_and_the_board_merge_field_by_field() {
 }
 
 #[test]
+fn a_color_replaces_an_inherited_colour() {
+    let floor = |field: &str| {
+        let variant = format!(r#"Rules(extends: "base.ron", looks: {{ "floor": ({field}: "blue") }})"#);
+        let base = r#"Rules(extends: "sokoban", looks: { "floor": (colour: "red") })"#;
+        load_files(&[("variant.ron", &variant), ("base.ron", base)]).unwrap().looks.floor.colour
+    };
+    assert_eq!(floor("color"), floor("colour"));
+}
+
+#[test]
 fn a_named_rule_replaces_in_place_and_others_are_appended() {
     let rules = load(
         r#"Rules(extends: "jumpin", moves: [Walk(piece: "rabbit"), Walk(name: "Jump", piece: "rabbit", cost: 7)])"#,

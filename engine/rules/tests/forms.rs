@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{load, maze, maze_with};
-use crate::grid::{Amount, Catalog, Formula, Join, KindInfo, Pieces, Role, Run, Scan, Shape};
+use crate::grid::{Amount, Catalog, Formula, Join, KindInfo, Pieces, Repetition, Role, Scan, Shape};
 use crate::rules::scope::{Record, Scope};
 use crate::rules::syntax;
 use crate::{Error, Source};
@@ -85,7 +85,8 @@ fn common_fields_reach_their_entries() {
     ));
     let mechanics = &rules.mechanics;
     let reactions = mechanics.reactions.iter().map(|it| (&*it.rule.name, it.rule.cost, it.run, it.scan));
-    let expected = [("Walk", 0, Run::Once, Scan::Forwards), ("rise", 4, Run::UntilStill, Scan::Backwards)];
+    let expected =
+        [("Walk", 0, Repetition::Once, Scan::Forwards), ("rise", 4, Repetition::UntilStill, Scan::Backwards)];
     assert_eq!(reactions.collect::<Vec<_>>(), expected);
     assert_eq!(mechanics.reactions[1].rule.when.as_ref().unwrap().text, r#"Not(On("player", "exit"))"#);
     assert_eq!(mechanics.moves[0].cost, 1);

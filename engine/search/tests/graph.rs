@@ -6,7 +6,8 @@ use std::marker::PhantomData;
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
-use crate::search::{Algorithm, Cost, Key, Keys, Path, Puzzle, SearchError, Space, Successors, WideKeys};
+use crate::search::states::Key;
+use crate::search::{Algorithm, Cost, Keys, Path, Puzzle, SearchError, Space, Successors, WideKeys};
 
 pub const ALGORITHMS: [Algorithm; 5] =
     [Algorithm::Auto, Algorithm::Bfs, Algorithm::Dijkstra, Algorithm::AStar, Algorithm::IdaStar];

@@ -3,8 +3,9 @@
 use std::cell::Cell;
 
 use super::graph::{ALGORITHMS, Graph, NodeKeys, Packed};
+use crate::search::run::Run;
 use crate::search::{
-    Algorithm, Budget, Cost, End, MemoryBudget, Reservation, Run, SearchError, Solver, Space, Successors,
+    Algorithm, Budget, Cost, End, MemoryBudget, Reservation, SearchError, Solver, Space, Successors,
     WideKeys, check, search, solve,
 };
 

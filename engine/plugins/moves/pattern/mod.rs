@@ -133,7 +133,7 @@ fn matches(turn: &mut Turn, wanted: &Contents, cell: Option<Cell>) -> bool {
 
 impl MoveRule for Pattern {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.lines(&self.directions)?;
+        uses.needs_lines(&self.directions)?;
         let (height, width) = (self.before.0.len(), self.before.0[0].len());
         if self.after.0.len() != height
             || self.before.0.iter().chain(&self.after.0).any(|row| row.len() != width)
@@ -151,7 +151,8 @@ impl MoveRule for Pattern {
         let (before, after) = (parse(&self.before)?, parse(&self.after)?);
         let plan = Plan::new(&before, &after, uses)?;
         plan.declare(&before, uses)?;
-        let small_piece = |cell: &Contents| !cell.piece.is_empty() && uses.single_cells(&cell.piece).is_ok();
+        let small_piece =
+            |cell: &Contents| !cell.piece.is_empty() && uses.needs_single_cells(&cell.piece).is_ok();
         let mover =
             plan.moves.iter().map(|&(from, _)| from).min().or_else(|| before.iter().position(small_piece));
         let anchor = mover.or_else(|| before.iter().position(|cell| !cell.anything && !cell.wall));

@@ -80,7 +80,7 @@ impl Plan {
 
     pub fn declare(&self, before: &[Contents], uses: &mut Uses) -> Result<(), String> {
         for &(from, _) in &self.moves {
-            uses.single_cells(&before[from].piece)?;
+            uses.needs_single_cells(&before[from].piece)?;
             uses.moves(&before[from].piece);
         }
         self.clears.iter().for_each(|(_, kinds)| uses.removes(kinds));

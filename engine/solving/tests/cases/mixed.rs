@@ -20,7 +20,7 @@ const MOVES: &[&str] = &[
     "Shoot(piece: 'hero', targets: <'gem'¦['gem', 'guard']¦'mud'¦'log'><, aim: true¦><, stopped_by: <'box'¦['gem', 'ice']>¦><, range: <1¦2>¦>$WAYS$COST$WHEN)",
     "Toggle(terrain: <'ice'¦'mud'¦'door'><, skip_centre: true¦>$WAYS$COST, when: On('hero', 'plate'))",
     "Tilt(piece: <'box'¦['hero', 'box']><, until: Blocked¦>$COST)",
-    "Chase(piece: 'guard', target: <'gem'¦'hero'><, flee: true¦>$COST)",
+    "Chase(piece: 'guard', targets: <'gem'¦'hero'><, flee: true¦>$COST)",
     "Pattern(before: ['hero', 'box|gem'], after: ['box|gem', 'hero'], directions: <Sides¦Horizontal>$COST$WHEN)",
     "Pattern(before: ['hero', 'box', 'empty+mud'], after: ['empty', 'hero', 'empty'], directions: Sides$COST)",
     "Pattern(before: [['hero', 'any'], ['!empty', 'empty+!ice']], after: [['empty', 'any'], ['any', 'hero']], mirror: true<, directions: Sides¦>$COST)",
@@ -49,7 +49,7 @@ const REACTIONS: &[&str] = &[
     "Pattern(before: ['mud', 'ice'], after: ['mud', 'mud'], directions: Sides$RUN)",
     "Pattern(before: ['hero+ice', 'empty'], after: ['ice', 'hero'], directions: <Left¦Right>$RUN$COST)",
     "Slide(piece: <'box'¦'gem'¦'log'¦'hero'>, directions: $DOWN<, until: Blocked¦>$RUN$WHEN)",
-    "Chase(piece: 'guard', target: 'hero'<, steps: 2¦><, flee: true¦¦>$WAYS$COST)",
+    "Chase(piece: 'guard', targets: 'hero'<, steps: 2¦><, flee: true¦¦>$WAYS$COST)",
     "Shoot(piece: 'guard', targets: <'hero'¦'gem'>, stopped_by: 'box'<, range: 1¦>$COST)",
     "Walk(piece: 'guard'$WAYS$WHEN)",
 ];

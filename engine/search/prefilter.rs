@@ -8,16 +8,16 @@ use super::{Id, States, Store};
 /// Weeds out nearly all the states of a list that a store has already.
 ///
 /// Whether a state is new can't be predicted, and a wrong guess by the processor costs more than
-/// the probe. The sieve doesn't branch on it, and what it keeps is predictably new.
+/// the probe. The prefilter doesn't branch on it, and what it keeps is predictably new.
 #[derive(Default)]
-pub(super) struct Sieve {
+pub(super) struct Prefilter {
     /// Places in the list, with their hashes. Only the first `len` count.
     kept: Vec<(usize, u64)>,
     len: usize,
     guesses: Vec<Id>,
 }
 
-impl Sieve {
+impl Prefilter {
     /// Sifts the first `len` states of `list`. `note` gets each place, the state's id if it is
     /// weeded out, and the number kept so far.
     #[inline(always)]
