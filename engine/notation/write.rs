@@ -232,7 +232,12 @@ impl<'a> Writer<'a> {
         let list = List::of(text);
         let tokens = Scanner::new(self.vocabulary, Dialect::WRITTEN, text, &list.stretches);
         let found = tokens.map(|token| token.ok().map(|token| (token.span, token.phrases.len())));
-        found.eq(marks.iter().cloned().map(Some))
+        let Some(found) = found.collect::<Option<Vec<Mark>>>() else { return false };
+        // The first move has fewer readings, as no piece has moved that it could leave out.
+        let is_as_meant = |(index, (found, meant)): (usize, (&Mark, &Mark))| {
+            found == meant || index == 0 && found.0 == meant.0 && found.1 < meant.1
+        };
+        found.len() == marks.len() && found.iter().zip(marks).enumerate().all(is_as_meant)
     }
 
     fn summary(&self, end: &GridState) -> Option<String> {

@@ -258,3 +258,9 @@ fn rules_without_a_notation_get_a_readable_one() {
     let leap = r#"Walk(piece: "man", directions: Leap(2, 1)), Shoot(piece: "man", targets: "target")"#;
     assert_eq!(written(leap, "@.T\n...", "a1c2"), "a1-c2");
 }
+
+#[test]
+fn a_first_move_without_a_piece_is_written_plainly_beside_moves_with_one() {
+    let rules = r#"Rules(extends: "jumpin", moves: [Walk(piece: "mushroom", notation: "{letter}")])"#;
+    all_read_as(rules, "H   H\n\nW H\n M\nH   H", "uW→", &["u W right"]);
+}
