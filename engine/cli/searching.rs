@@ -109,6 +109,8 @@ pub(super) fn stopped(
     };
     let other = match (solver.algorithm, limit) {
         _ if lower_bound.is_none() => "",
+        // Compiling ran out, and that is the same for every algorithm.
+        (_, Limit::Memory) if lower_bound == Some(0) => "",
         (Algorithm::Bfs | Algorithm::Dijkstra, _) => ", or try --algorithm auto, which uses bounds",
         (Algorithm::Auto | Algorithm::AStar, Limit::Memory) => {
             ", or try --algorithm idastar, which needs little"

@@ -88,8 +88,16 @@ impl<'level> GridState<'level> {
 
     /// The legal steps of some actors.
     pub(crate) fn steps_by(&self, wanted: impl Fn(Actor) -> bool) -> Result<Vec<(Action, Self)>, Fault> {
+        self.steps_while(wanted, |_| true)
+    }
+
+    fn steps_while(
+        &self,
+        wanted: impl Fn(Actor) -> bool,
+        may_go_on: impl FnMut(usize) -> bool,
+    ) -> Result<Vec<(Action, Self)>, Fault> {
         let legal = |attempt: Attempt<'level>| Some((attempt.action, attempt.result.ok()?));
-        Ok(self.try_rules(false, wanted)?.into_iter().filter_map(legal).collect())
+        Ok(self.try_rules_while(false, wanted, may_go_on)?.into_iter().filter_map(legal).collect())
     }
 
     /// Replays a step that is legal here.
@@ -106,6 +114,15 @@ impl<'level> GridState<'level> {
         explain: bool,
         wanted: impl Fn(Actor) -> bool,
     ) -> Result<Vec<Attempt<'level>>, Fault> {
+        self.try_rules_while(explain, wanted, |_| true)
+    }
+
+    fn try_rules_while(
+        &self,
+        explain: bool,
+        wanted: impl Fn(Actor) -> bool,
+        mut may_go_on: impl FnMut(usize) -> bool,
+    ) -> Result<Vec<Attempt<'level>>, Fault> {
         let level = self.level;
         let mut attempts = Vec::new();
         if level.start_refusal().is_some() && !explain {
@@ -116,6 +133,9 @@ impl<'level> GridState<'level> {
             for actor in actors(level, rule, self.position()).filter(|&actor| wanted(actor)) {
                 turn.rewind();
                 while turn.next_branch(actor) {
+                    if !may_go_on(attempts.len()) {
+                        return Ok(attempts);
+                    }
                     let legal = turn.play(rule).is_ok();
                     turn.take_fault().map_or(Ok(()), Err)?;
                     if legal {
@@ -153,8 +173,18 @@ impl<'level> GridState<'level> {
 
     /// The legal moves of some actors, with runs of steps joined as the metric says.
     pub(crate) fn moves_by(&self, wanted: impl Fn(Actor) -> bool) -> Result<Vec<(Move, Self)>, Fault> {
+        self.moves_while(wanted, |_| true)
+    }
+
+    /// As `moves_by`, since one position may have more moves than time or memory allows. `may_go_on`
+    /// is told how many positions are held so far. Once it refuses, moves are missing.
+    pub(crate) fn moves_while(
+        &self,
+        wanted: impl Fn(Actor) -> bool,
+        mut may_go_on: impl FnMut(usize) -> bool,
+    ) -> Result<Vec<(Move, Self)>, Fault> {
         let level = self.level;
-        let steps = self.steps_by(wanted)?.into_iter();
+        let steps = self.steps_while(wanted, &mut may_go_on)?.into_iter();
         let mut open: VecDeque<_> =
             steps.map(|(action, state)| (Move { cost: action.cost, actions: vec![action] }, state)).collect();
         let mut moves: Vec<(Move, Self)> = Vec::new();
@@ -169,7 +199,9 @@ impl<'level> GridState<'level> {
                 Entry::Occupied(known) if moves[*known.get()].0.cost <= run.cost => continue,
                 entry => *entry.or_insert(moves.len()),
             };
-            for (action, next) in state.steps_by(|actor| actor == Actor::Piece(piece))? {
+            let held = open.len() + moves.len() + run_ends.len();
+            let own = |actor| actor == Actor::Piece(piece);
+            for (action, next) in state.steps_while(own, |more| may_go_on(held + more))? {
                 if level.continues(last, &action) {
                     let cost = run.cost.saturating_add(action.joined_cost);
                     open.push_back((Move { actions: [&run.actions[..], &[action]].concat(), cost }, next));

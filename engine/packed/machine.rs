@@ -92,12 +92,19 @@ impl MoveSet {
     }
 }
 
+/// Past so many words in a key, one position's successors may outweigh the operators that make them.
+const WIDE: usize = 8;
+
 impl<'level> Machine<'level> {
     pub fn compile(level: &'level Level, scope: Scope, budget: &Budget) -> Result<Self, Uncompiled> {
         let program = trace(level, scope, budget)?;
         budget.check()?;
         let groups = Groups::new(&program);
         let layout = Layout::new(&program, &groups, scope);
+        if layout.words > WIDE {
+            // Searches reserve an expansion's keys only after making them.
+            drop(budget.reserve(program.operators_at_start() * layout.words * size_of::<u64>())?);
+        }
         let moves = MoveSet::new(level, (&program, &layout), &|_| true, budget)?;
         let goal = KeyTest::new(&program.goal, &program, &layout);
         let never = program.forbidden.as_constant() == Some(false);

@@ -118,6 +118,17 @@ impl Program {
         self.operators.iter().zip(self.terms.iter())
     }
 
+    /// How many operators have an actor in the start position, which has no more moves than that.
+    pub fn operators_at_start(&self) -> usize {
+        let is_there = |operator: &&Operator| match operator.actor {
+            Actor::Piece(piece) => {
+                self.facts.find(piece).is_none_or(|fact| self.start.binary_search(&fact).is_ok())
+            }
+            Actor::Cell(_) => true,
+        };
+        self.operators.iter().filter(is_there).count()
+    }
+
     /// Whether each move is one operator and nothing else: no reactions, and no runs to join.
     pub fn is_flat(&self) -> bool {
         self.links.is_empty() && self.operators.iter().all(|operator| operator.rule < self.move_rules)

@@ -221,10 +221,11 @@ impl<'a> Tracer<'a> {
             }
             if let Some(cost) = cost {
                 self.record(turn, Operator { actor, rule: rule as u32, cost, link: None });
+                let Traced { operators, terms, memory, .. } = &mut self.traced;
+                memory.cover(operators.len() * (size_of::<Operator>() + 4) + terms.bytes())?;
             }
         }
-        let Traced { operators, terms, memory, .. } = &mut self.traced;
-        Ok(memory.cover(operators.len() * (size_of::<Operator>() + 4) + terms.bytes())?)
+        Ok(())
     }
 
     fn fuses(&self, rule: usize) -> bool {

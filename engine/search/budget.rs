@@ -81,7 +81,7 @@ impl Budget {
         if self.reported.load(Relaxed) < intervals && self.reported.fetch_max(intervals, Relaxed) < intervals
         {
             callback(&Progress {
-                lower_bound: self.lower_bound.load(Relaxed),
+                lower_bound: self.lower_bound(),
                 expanded: self.expanded(),
                 stored: self.stored(),
                 bytes: self.account.held.load(Relaxed),
@@ -129,6 +129,11 @@ impl Budget {
     /// Sets the depth that progress reports show.
     pub(crate) fn show_lower_bound(&self, lower_bound: Cost) {
         self.lower_bound.store(lower_bound, Relaxed);
+    }
+
+    /// The depth that the running search last showed.
+    pub(crate) fn lower_bound(&self) -> Cost {
+        self.lower_bound.load(Relaxed)
     }
 
     pub(crate) fn expanded(&self) -> u64 {

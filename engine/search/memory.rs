@@ -16,21 +16,28 @@ pub struct MemoryBudget(Arc<Shared>);
 #[derive(Debug)]
 struct Shared {
     limit: usize,
-    used: AtomicUsize,
+    reserved: AtomicUsize,
+    /// In a budget for the whole process, what that held besides when it was last measured.
+    unreserved: Option<AtomicUsize>,
 }
+
+/// A budget for the process measures it whenever reservations pass another such share of the limit.
+const MEASUREMENTS: usize = 32;
 
 impl MemoryBudget {
     /// A budget of `bytes` for tables alone.
     pub fn new(bytes: usize) -> Self {
-        Self(Arc::new(Shared { limit: bytes, used: AtomicUsize::new(0) }))
+        Self(Arc::new(Shared { limit: bytes, reserved: AtomicUsize::new(0), unreserved: None }))
     }
 
-    /// A budget of `bytes` for the whole process: what it holds already counts as used. With
+    /// A budget of `bytes` for the whole process: on Linux, all that it holds counts as used. With
     /// glibc this also sets the allocator to return large blocks to the system once freed.
     pub fn for_process(bytes: usize) -> Self {
         system::return_freed_blocks();
-        let used = AtomicUsize::new(usize::try_from(system::resident_bytes()).unwrap_or(usize::MAX));
-        Self(Arc::new(Shared { limit: bytes, used }))
+        let unreserved = Some(AtomicUsize::new(0));
+        let budget = Self(Arc::new(Shared { limit: bytes, reserved: AtomicUsize::new(0), unreserved }));
+        budget.measure();
+        budget
     }
 
     /// The size of the budget, in bytes.
@@ -40,16 +47,35 @@ impl MemoryBudget {
 
     /// The bytes in use now.
     pub(crate) fn used(&self) -> usize {
-        self.0.used.load(Relaxed)
+        self.0.reserved.load(Relaxed).saturating_add(self.unreserved())
+    }
+
+    fn unreserved(&self) -> usize {
+        self.0.unreserved.as_ref().map_or(0, |bytes| bytes.load(Relaxed))
+    }
+
+    /// Catches up with what nobody reserves, such as a large file and the level read from it.
+    fn measure(&self) {
+        if let Some(unreserved) = &self.0.unreserved {
+            let resident = usize::try_from(system::resident_bytes()).unwrap_or(usize::MAX);
+            unreserved.store(resident.saturating_sub(self.0.reserved.load(Relaxed)), Relaxed);
+        }
     }
 
     pub(super) fn take(&self, bytes: usize) -> Result<(), Limit> {
-        let add = |used: usize| used.checked_add(bytes).filter(|&total| total <= self.0.limit);
-        self.0.used.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Limit::Memory)
+        let Shared { limit, reserved, .. } = &*self.0;
+        let (share, before) = (limit / MEASUREMENTS + 1, reserved.load(Relaxed));
+        if before.saturating_add(bytes) / share > before / share || self.used().saturating_add(bytes) > *limit
+        {
+            self.measure();
+        }
+        let room = limit.saturating_sub(self.unreserved());
+        let add = |held: usize| held.checked_add(bytes).filter(|&total| total <= room);
+        reserved.fetch_update(Relaxed, Relaxed, add).map(drop).map_err(|_| Limit::Memory)
     }
 
     pub(super) fn give_back(&self, bytes: usize) {
-        self.0.used.fetch_sub(bytes, Relaxed);
+        self.0.reserved.fetch_sub(bytes, Relaxed);
     }
 }
 

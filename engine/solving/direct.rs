@@ -1,36 +1,62 @@
 //! Searching a level that can't be compiled, by running its plugins on each position.
 
-use std::cell::RefCell;
+use std::cell::OnceCell;
 use std::hash::{Hash, Hasher};
 
 use super::Answer;
 use crate::grid::{Fault, GridState, Level, Move};
-use crate::search::{Algorithm, Budget, Cost, Puzzle, Report, Solution, search_puzzle};
+use crate::search::{Algorithm, Budget, Cost, Limit, Outcome, Puzzle, Report, Solution, search_puzzle};
 
 /// What each thing in a position takes on the heap, its entry among the collected included.
 const BYTES_PER_THING: usize = 24;
 const BYTES_PER_STATE: usize = 96;
+/// What a successor takes besides, with its move, until the search has stored it.
+const BYTES_PER_MOVE: usize = 512;
 
-/// A position that keeps any fault for the caller. From then on all count as goals, to end the search.
+/// Why an expansion was cut short.
+enum Halt {
+    Fault(Fault),
+    Limit { limit: Limit, lower_bound: Cost },
+}
+
+/// Keeps the first halt for the caller. From then on all positions count as goals, to end the search.
+struct Watch<'a> {
+    budget: &'a Budget,
+    heap_per_state: usize,
+    halt: OnceCell<Halt>,
+}
+
+impl Watch<'_> {
+    fn moves<'level>(&self, state: &GridState<'level>) -> Result<Vec<(Move, GridState<'level>)>, Halt> {
+        let stopped = |limit| Halt::Limit { limit, lower_bound: self.budget.lower_bound() };
+        let mut memory = self.budget.reserve(0).map_err(stopped)?;
+        let mut leave = Ok(());
+        let may_go_on = |held: usize| {
+            let bytes = held.saturating_mul(self.heap_per_state + BYTES_PER_MOVE);
+            leave = leave.and_then(|()| self.budget.tick()).and_then(|()| memory.cover(bytes));
+            leave.is_ok()
+        };
+        let moves = state.moves_while(|_| true, may_go_on).map_err(Halt::Fault)?;
+        leave.map(|()| moves).map_err(stopped)
+    }
+}
+
 struct Watched<'a, 'level> {
     state: GridState<'level>,
-    fault: &'a RefCell<Option<Fault>>,
+    watch: &'a Watch<'a>,
 }
 
 impl Puzzle for Watched<'_, '_> {
     type Move = Move;
 
     fn is_goal(&self) -> bool {
-        self.fault.borrow().is_some() || self.state.is_goal()
+        self.watch.halt.get().is_some() || self.state.is_goal()
     }
 
     fn next(&self) -> Vec<(Move, Self)> {
-        let moves = self
-            .state
-            .moves_by(|_| true)
-            .map_err(|fault| self.fault.replace(Some(fault)))
-            .unwrap_or_default();
-        moves.into_iter().map(|(played, state)| (played, Self { state, fault: self.fault })).collect()
+        let watch = self.watch;
+        let moves = watch.moves(&self.state).map_err(|halt| watch.halt.set(halt)).unwrap_or_default();
+        moves.into_iter().map(|(played, state)| (played, Self { state, watch })).collect()
     }
 
     fn cost(&self, played: &Move) -> Cost {
@@ -53,12 +79,49 @@ impl Hash for Watched<'_, '_> {
 }
 
 pub(super) fn solve<'level>(level: &'level Level, algorithm: Algorithm, budget: &Budget) -> Answer<'level> {
-    let fault = RefCell::new(None);
-    let heap = BYTES_PER_STATE + BYTES_PER_THING * level.opening.position.things().len();
+    let heap_per_state = BYTES_PER_STATE + BYTES_PER_THING * level.opening.position.things().len();
+    let watch = Watch { budget, heap_per_state, halt: OnceCell::new() };
     let algorithm = if algorithm == Algorithm::Auto { Algorithm::Dijkstra } else { algorithm };
-    let report = search_puzzle(Watched { state: level.start(), fault: &fault }, algorithm, heap, budget);
-    fault.take().map_or(Ok(()), Err)?;
-    let Report { outcome, stats } = report?;
-    let outcome = outcome.map(|Solution { moves, cost, goal }| Solution { moves, cost, goal: goal.state });
-    Ok(Report { outcome, stats })
+    let start = Watched { state: level.start(), watch: &watch };
+    let report = search_puzzle(start, algorithm, heap_per_state, budget);
+    match watch.halt.get() {
+        Some(Halt::Fault(Fault(message))) => Err(Fault(message.clone()).into()),
+        Some(&Halt::Limit { limit, lower_bound }) => {
+            Ok(Report { outcome: Outcome::Stopped { limit, lower_bound }, stats: budget.stats(algorithm) })
+        }
+        None => {
+            let Report { outcome, stats } = report?;
+            let unwatched = |found: Solution<Watched<'_, 'level>>| Solution {
+                moves: found.moves,
+                cost: found.cost,
+                goal: found.goal.state,
+            };
+            Ok(Report { outcome: outcome.map(unwatched), stats })
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::plugins::kit::Game;
+    use crate::search::{MemoryBudget, Solver};
+
+    #[test]
+    fn the_limits_hold_within_one_position_of_countless_moves() {
+        let rules = r#"Rules(extends: "bridge-and-torch",
+            moves: [Ferry(name: "Ferry", piece: "torch", carries: "walker", load: (1, 40))])"#;
+        let walkers: Vec<String> = (1..=40).map(|minutes| minutes.to_string()).collect();
+        let board = format!("goal: far\nnear torch walker={} -> far\nfar -> near", walkers.join(","));
+        let game = Game::new(rules, &board);
+        for (solver, limit) in [
+            (Solver::new().memory(MemoryBudget::new(4 << 20)), Limit::Memory),
+            (Solver::new().timeout(Duration::from_millis(50)), Limit::Time),
+        ] {
+            let report = solve(&game.level, Algorithm::Auto, &Budget::start(&solver)).unwrap();
+            assert_eq!(report.outcome.map(|found| found.cost), Outcome::Stopped { limit, lower_bound: 0 });
+        }
+    }
 }

@@ -3,7 +3,9 @@
 //! The moves come from running the plugins directly, so this also checks each solution against
 //! the rules as they were before compiling.
 
-use crate::grid::{Actor, Fault, GridState, Move};
+use std::cell::LazyCell;
+
+use crate::grid::{Actor, Cell, Fault, GridState, Move};
 use crate::packed::Machine;
 use crate::search::{Cost, Puzzle, Solution};
 
@@ -32,22 +34,36 @@ pub(crate) fn step<'level>(
     key: &[u64],
     cost: Cost,
 ) -> Result<(Move, GridState<'level>), Fault> {
+    let changed = LazyCell::new(|| changed_cells(machine, state, key));
     let has_left = |actor| match actor {
         Actor::Piece(piece) => {
             machine.program.facts.find(piece).is_some_and(|fact| !machine.layout.contains(key, fact))
         }
-        Actor::Cell(_) => false,
+        Actor::Cell(cell) => changed.contains(&cell),
     };
     let arrives = |(played, next): &(Move, GridState)| {
         played.cost == cost && machine.key_of(next.position())[..] == *key
     };
-    // The mover has nearly always left its cell, so such pieces are tried first.
+    // The mover has nearly always left or changed its cell, so such actors are tried first.
     for left in [true, false] {
         if let Some(found) = state.moves_by(|actor| has_left(actor) == left)?.into_iter().find(arrives) {
             return Ok(found);
         }
     }
     Err(unsteady())
+}
+
+fn changed_cells(machine: &Machine, state: &GridState, key: &[u64]) -> foldhash::HashSet<Cell> {
+    let before = machine.key_of(state.position());
+    let mut cells = foldhash::HashSet::default();
+    for (one, other) in [(&before[..], key), (key, &before[..])] {
+        machine.layout.decode(one, |fact| {
+            cells.extend(
+                (!machine.layout.contains(other, fact)).then(|| machine.program.facts.thing(fact).cell),
+            );
+        });
+    }
+    cells
 }
 
 fn unsteady() -> Fault {

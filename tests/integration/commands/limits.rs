@@ -55,3 +55,23 @@ fn a_full_disk_is_an_error() {
         ran.exits(2).warns("can't be written");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_large_file_counts_towards_the_memory() {
+    let sandbox = sandbox();
+    let comments = format!("; {}\n", "words ".repeat(200_000)).repeat(25);
+    sandbox.write("large.txt", [sandbox.read("endless.txt"), comments].join("\n"));
+    let ran = sandbox.run("solve tiles large.txt --algorithm bfs --max-memory 60M --stats --json").exits(3);
+    let tables = ran.records()[0]["bytes"].as_u64().unwrap();
+    assert!(tables < 35 << 20, "{tables} bytes beside a file of 30 MB");
+}
+
+#[test]
+fn an_expansion_that_would_not_fit_is_not_begun() {
+    let sandbox = sandbox();
+    // Its 28,900 successors have keys of 3.6 KB.
+    sandbox.write("panel.txt", format!("{}\n", "O".repeat(170)).repeat(170));
+    let ran = sandbox.run("solve lights-out panel.txt --algorithm bfs --max-memory 80M --json").exits(3);
+    assert_eq!((ran.column("limit"), ran.column("expanded")), (json!(["memory"]), json!([0])));
+}
