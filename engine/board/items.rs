@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::format::MAX_CELLS;
 use super::header::{Header, HeaderName};
 use super::likeness::{RULERS, is_ruler};
-use super::lines::{Form, Line, Lines};
+use super::lines::{Form, Line, Lines, header_in};
 use super::reader::{Reader, Row};
 use super::symbols::Symbol;
 use super::syntax::{Bytes, Rule, all_tokens, trim, trim_matching};
@@ -196,6 +196,10 @@ impl Items {
             let inside = &source.text()[start + quote..end - quote];
             let comments = self.unquoted_comments.len();
             let row = start + quote..start + quote + inside.strip_suffix("\\n").unwrap_or(inside).len();
+            if let Some(header) = header_in(source.text(), row.clone()) {
+                self.take(header);
+                continue;
+            }
             self.quoted += usize::from(
                 self.quoted > 0 || self.is_places() || self.reader.likeness(row.clone()).strange < 2,
             );

@@ -15,7 +15,7 @@ pub(super) const RULERS: &str = "-=_*~";
 pub(super) const OTHER_PUZZLE: &str = "if this board is for another puzzle, name that puzzle's rules";
 
 /// The start of a very long line says enough about it.
-const LONGEST_LOOK: usize = 1 << 16;
+const LONGEST_LOOK: usize = 1 << 18;
 
 /// How a line compares with the legend.
 #[derive(Clone, Copy, Debug, Default)]
@@ -65,10 +65,12 @@ pub(super) fn is_ruler(text: &str, marks: &str) -> bool {
 impl Reader {
     pub fn likeness(&self, bytes: Bytes) -> Likeness {
         let bytes = trim(self.source.text(), bytes);
+        let bytes =
+            bytes.start..self.source.text().floor_char_boundary(bytes.end.min(bytes.start + LONGEST_LOOK));
         let (format, line) = (&*self.format, self.text(bytes.clone()));
         let last_digits = bytes.start + line.trim_end_matches(|it: char| it.is_ascii_digit()).len();
         let mut likeness = Likeness { wordy: is_wordy(line), ..Likeness::default() };
-        for at in self.symbols(bytes).take(LONGEST_LOOK) {
+        for at in self.symbols(bytes) {
             let text = self.text(at.clone());
             let is_space = text.starts_with(char::is_whitespace);
             let is_count = || {

@@ -54,6 +54,12 @@ impl Lines {
         if self.parsed >= text.len() {
             return;
         }
+        let end = text[self.parsed..].find('\n').map_or(text.len(), |length| self.parsed + length);
+        if let Some(form) = evident_form(&text[self.parsed..end]) {
+            self.ready.push_back(Line { bytes: self.parsed..end, form });
+            self.parsed = end + 1;
+            return;
+        }
         for token in tokens(Rule::lines, text, self.parsed..text.len()) {
             let mut bytes = self.parsed..token.bytes().end;
             if bytes.start > bytes.end {
@@ -70,6 +76,23 @@ impl Lines {
             self.ready.push_back(Line { bytes, form });
         }
     }
+}
+
+/// What the grammar would say of the commonest lines, at a small part of its cost.
+fn evident_form(line: &str) -> Option<Form> {
+    let is_plain = |byte: u8| !matches!(byte, b':' | b'`' | b'"' | b'\'' | b';' | b'=' | 128..);
+    match line.trim_start_matches(' ').as_bytes() {
+        [] => Some(Form::Blank),
+        [b';', ..] => Some(Form::Comment),
+        [..=b' ' | b'n' | b'N' | b'~' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'v' | b'&', ..] => None,
+        bytes => bytes.iter().copied().all(is_plain).then_some(Form::Text),
+    }
+}
+
+/// These bytes as a line of their own, if they have the form of a header.
+pub(super) fn header_in(text: &str, bytes: Bytes) -> Option<Line> {
+    let token = tokens(Rule::header, text, trim(text, bytes.clone())).next()?;
+    Some(Line { bytes, form: form_of(token, text) })
 }
 
 fn form_of(token: Token, text: &str) -> Form {
@@ -95,5 +118,48 @@ impl Iterator for Lines {
     fn next(&mut self) -> Option<Line> {
         self.peek()?;
         self.ready.pop_front()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn evident_forms_are_those_of_the_grammar() {
+        let scraps = [
+            "",
+            " ",
+            "\t",
+            "#",
+            "a",
+            ";",
+            ":",
+            "=",
+            "+",
+            ",",
+            "'",
+            "\"x\"",
+            "```",
+            "~~~",
+            "[",
+            ")",
+            "vec![",
+            "&[",
+            "new String[]",
+            "No solution",
+            "step 1",
+            "é",
+        ];
+        let pairs = || scraps.iter().flat_map(|first| scraps.map(|second| [*first, second].concat()));
+        let mut evident = 0;
+        for line in pairs().flat_map(|pair| scraps.map(|last| [&pair, last, "\n"].concat())) {
+            if let Some(form) = evident_form(&line[..line.len() - 1]) {
+                let token = tokens(Rule::lines, &line, 0..line.len()).next().unwrap();
+                assert_eq!(form, form_of(token, &line), "{line:?}");
+                evident += 1;
+            }
+        }
+        assert!(evident > 1000);
     }
 }

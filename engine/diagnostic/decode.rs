@@ -25,7 +25,9 @@ fn utf16(bytes: &[u8]) -> Option<String> {
     let bytes = bytes.strip_suffix(b"\n").filter(|rest| rest.len() % 2 == 0).unwrap_or(bytes);
     let encoding = if big_endian { UTF_16BE } else { UTF_16LE };
     let text = encoding.decode_without_bom_handling_and_without_replacement(bytes)?;
-    let has_lines = text.contains(['\n', '\r']);
+    // In other text with a stray zero, one line break at most pairs up with it.
+    let breaks = |bytes: &[u8]| bytes.iter().filter(|byte| matches!(byte, b'\n' | b'\r')).count();
+    let has_lines = breaks(text.as_bytes()) * 2 > breaks(bytes);
     let mostly_ascii = text.bytes().filter(u8::is_ascii).count() * 4 >= bytes.len();
     (marked || has_lines || mostly_ascii).then(|| text.into_owned())
 }
@@ -90,5 +92,6 @@ mod tests {
         assert_eq!(read(b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\0\x10"), None);
         assert_eq!(read(b"\xFF\xD8\xFF\x01\x02\x03\x04"), None);
         assert_eq!(read(&[0; 64]), None);
+        assert_eq!(read(b"title: ab\nHMM H\n\0  M \n  HW\n"), None);
     }
 }

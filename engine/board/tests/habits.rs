@@ -48,6 +48,15 @@ fn any_three_habits_together_change_nothing() {
 }
 
 #[test]
+fn headers_may_be_quoted_like_the_rows() {
+    for (name, clean) in SAMPLES {
+        let quoted = each_line(&format!("title: First\n{clean}"), |line| format!("  \"{line}\","));
+        let read = board(&bundled(name), &format!("board\u{a0}=\u{a0}[\n{quoted}]\n"));
+        assert_eq!((read.title(), &read.to_string()[..]), (Some("First"), clean));
+    }
+}
+
+#[test]
 fn the_other_letter_case_is_read_where_it_leaves_no_doubt() {
     for (name, clean) in SAMPLES.iter().filter(|(name, _)| *name != "ricochet-robots") {
         let rules = bundled(name);
