@@ -4,6 +4,7 @@
 mod commands;
 #[cfg(feature = "cli")]
 mod docs;
+mod fuzzing;
 mod layers;
 mod notation;
 #[cfg(feature = "cli")]
