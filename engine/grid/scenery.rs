@@ -92,15 +92,21 @@ impl Scenery {
     }
 
     /// The thing's cells, less any that would lie off the grid.
+    #[inline]
     pub fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + '_ {
-        let rest = self.info(thing).traits.shape[1..].iter();
-        std::iter::once(thing.cell)
-            .chain(rest.filter_map(move |&offset| self.topology().shifted(thing.cell, offset)))
+        let topology = self.topology();
+        let (x, y) = topology.xy(thing.cell);
+        self.info(thing).traits.shape.iter().filter_map(move |offset| topology.at(x + offset.x, y + offset.y))
     }
 
+    #[inline]
     pub fn covers(&self, thing: Thing, cell: Cell) -> bool {
-        thing.cell == cell
-            || self.info(thing).traits.shape.len() > 1 && self.cells_of(thing).any(|own| own == cell)
+        // Comparing numbers in reading order rules out most cells without a division.
+        let (apart, width) = (i64::from(cell.0) - i64::from(thing.cell.0), i64::from(self.topology().width));
+        let is_that_far = |offset: &Direction| i64::from(offset.y) * width + i64::from(offset.x) == apart;
+        apart == 0
+            || self.info(thing).traits.shape[1..].iter().any(is_that_far)
+                && self.cells_of(thing).any(|own| own == cell)
     }
 
     /// Whether the thing lies on open cells, clear of all that would keep it off for good.
@@ -119,9 +125,14 @@ impl Scenery {
 
     /// The places of a sort from which it would cover this cell.
     pub fn reaching(&self, sort: Sort, cell: Cell) -> impl Iterator<Item = Thing> + '_ {
-        let rest = self.sorts[sort].traits.shape[1..].iter();
-        let firsts = rest.filter_map(move |offset| self.topology().shifted(cell, offset.reversed()));
-        std::iter::once(cell).chain(firsts).map(move |cell| Thing { cell, sort })
+        let topology = self.topology();
+        let (x, y) = topology.xy(cell);
+        let firsts = self.sorts[sort]
+            .traits
+            .shape
+            .iter()
+            .filter_map(move |offset| topology.at(x - offset.x, y - offset.y));
+        firsts.map(move |cell| Thing { cell, sort })
     }
 
     /// The cells where the board draws a sort, in reading order.

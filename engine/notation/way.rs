@@ -102,7 +102,8 @@ pub(super) fn prefixes(text: &str, wanted: Spelling, mut found: impl FnMut(Spelt
         }
         let starts =
             |word: &&&str| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-        for word in point.words.iter().filter(|word| word.starts_with(lower)).filter(starts) {
+        let words = if first.is_ascii() { point.words } else { &[] };
+        for word in words.iter().filter(|word| word.starts_with(lower)).filter(starts) {
             found(Spelt { length: word.len(), ..one(point.way, Some(Spelling::Word)) });
         }
     }

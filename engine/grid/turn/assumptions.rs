@@ -6,7 +6,7 @@ use super::Script;
 use crate::grid::{Cell, Scenery, Sort, Thing};
 
 /// A few things.
-pub(crate) type Few = SmallVec<[Thing; 8]>;
+pub(crate) type Few = SmallVec<[Thing; 16]>;
 
 /// The answers given so far, which become a compiled move's tests.
 #[derive(Default)]
@@ -65,7 +65,8 @@ impl Assumptions {
         if things.iter().any(|thing| self.present.contains(thing)) {
             return true;
         }
-        let open: Few = things.iter().copied().filter(|&thing| !self.rule_out(thing, scenery)).collect();
+        let mut open = Few::new();
+        things.iter().filter(|&&thing| !self.rule_out(thing, scenery)).for_each(|&thing| open.push(thing));
         if open.is_empty() {
             return false;
         }
@@ -74,7 +75,7 @@ impl Assumptions {
         let implied = self.clauses.iter().any(implies);
         let answer = implied || script.pick(2) == 1;
         match (answer, &open[..]) {
-            (false, _) => self.absent.extend(open),
+            (false, _) => self.absent.extend_from_slice(&open),
             (true, &[only]) => self.suppose(only, scenery),
             (true, _) if !implied => self.clauses.push(open),
             (true, _) => {}

@@ -1,7 +1,5 @@
 //! Questions about the position, as the turn has changed it so far.
 
-use smallvec::SmallVec;
-
 use super::{Basis, Change, Few, Presence, Refusal, Turn};
 use crate::grid::{Cell, Direction, Directions, Geometry, Kind, Role, Sort, SortInfo, Thing};
 
@@ -14,7 +12,7 @@ impl<'a> Turn<'a> {
         match self.basis {
             Basis::Unknown(candidates) => {
                 self.work += 1 + candidates[cell.index()].len();
-                things.extend(candidates[cell.index()].iter().copied().filter(wanted));
+                candidates[cell.index()].iter().copied().filter(wanted).for_each(|thing| things.push(thing));
             }
             Basis::Known(position) => {
                 let small_roamer = |thing: &Thing| {
@@ -220,14 +218,16 @@ impl<'a> Turn<'a> {
     pub fn lies_along(&self, piece: Thing, direction: Direction) -> bool {
         let shape = &self.scenery.info(piece).traits.shape;
         let extent = |way: Direction| {
-            let reach: SmallVec<[i64; 4]> = shape
-                .iter()
-                .map(|cell| i64::from(cell.x) * i64::from(way.y) - i64::from(cell.y) * i64::from(way.x))
-                .collect();
-            reach.iter().max().unwrap_or(&0) - reach.iter().min().unwrap_or(&0)
+            let (mut least, mut most) = (0, 0);
+            for cell in shape {
+                let across = i64::from(cell.x) * i64::from(way.y) - i64::from(cell.y) * i64::from(way.x);
+                (least, most) = (across.min(least), across.max(most));
+            }
+            most - least
         };
-        let turns = std::iter::successors(Some(direction), |&way| Some(self.scenery.geometry().turned(way)));
-        turns.skip(1).take(2).all(|other| extent(direction) <= extent(other))
+        let (geometry, width) = (self.scenery.geometry(), extent(direction));
+        let turned = geometry.turned(direction);
+        width == 0 || width <= extent(turned) && width <= extent(geometry.turned(turned))
     }
 }
 
