@@ -66,6 +66,9 @@ pub(super) struct Climber<'a> {
     work: usize,
     allowance: usize,
     boards: u64,
+    /// This climb makes up for one that failed or repeated a level, so it takes any cost that will do
+    /// rather than the highest, of which there may be few.
+    is_spare: bool,
     /// Why the last board that was no level at all was none.
     refusal: Option<String>,
     pub best: Option<Candidate>,
@@ -74,7 +77,8 @@ pub(super) struct Climber<'a> {
 impl<'a> Climber<'a> {
     pub fn new(plan: &'a Plan<'a>, stream: u64, budget: &'a Budget) -> Self {
         let (random, allowance) = (Random::new(plan.request.seed, stream), ALLOWANCE.0);
-        Self { plan, budget, random, work: 0, allowance, boards: 0, refusal: None, best: None }
+        let is_spare = plan.request.cost.is_some() && stream >= plan.request.count as u64;
+        Self { plan, budget, random, work: 0, allowance, boards: 0, is_spare, refusal: None, best: None }
     }
 
     /// Leaves the result in `best`, also when a limit ends it.
@@ -255,7 +259,8 @@ impl<'a> Climber<'a> {
         // The positions found last tend to be the hardest, which spares looking into the others.
         for id in (0..graph.len() as Id).rev() {
             let Some(cost) = graph.cost(id) else { continue };
-            let rank = (costs.gap(cost), self.plan.request.unique && !graph.seems_unique(id), Reverse(cost));
+            let ease = Reverse(if self.is_spare { 0 } else { cost });
+            let rank = (costs.gap(cost), self.plan.request.unique && !graph.seems_unique(id), ease);
             if best.as_ref().is_some_and(|(known, _, _)| rank > *known) {
                 continue;
             }
@@ -268,7 +273,8 @@ impl<'a> Climber<'a> {
                 best = Some(entry);
             }
         }
-        let ((.., Reverse(cost)), _, id) = best?;
+        let (.., id) = best?;
+        let cost = graph.cost(id)?;
         facts.clear();
         machine.layout.decode(graph.key(id), |fact| facts.push(fact));
         Some((if id == 0 { design.clone() } else { starts?.design(&facts) }, cost))

@@ -235,3 +235,10 @@ fn the_slurm_script_runs_the_shard_of_its_task() {
     }
     assert_eq!(sandbox.run("merge shards"), sandbox.run(CENSUS));
 }
+
+#[test]
+fn a_pack_takes_easier_levels_in_the_range_once_the_hardest_run_out() {
+    let request = "generate jumpin --pieces rabbit=2,mushroom=2 --count 3 --cost 3-8 --seed 5 --json";
+    let costs = sandbox().run(request).exits(0).column("cost");
+    assert!(costs.as_array().unwrap().contains(&3.into()), "{costs}");
+}
