@@ -56,10 +56,10 @@ fn the_listed_parameters_are_the_fields_in_order() {
 
 #[test]
 fn every_example_loads() {
-    const TERRAIN: &str =
-        "light,mud,barn,fence,red door,ledge,rail,gate,plate,red pad,blue pad,thin ice,water,exit,goal";
+    const TERRAIN: &str = "light,mud,barn,fence,red door,ledge,rail,gate,plate,red pad,blue pad,thin ice,water,exit,goal,\
+        lever,shut door,open door";
     const PIECES: &str = "knight,robot,peg,player,crate,box,target,boat,wolf,goat,farmer,minotaur,frog,toad,UFO,\
-        cow,bull,hero,red key,visitor,guard,tile";
+        cow,bull,hero,red key,visitor,guard,tile,ball";
     let declared = |names: &str| names.split(',').map(|name| format!("\"{name}\": (), ")).collect::<String>();
     for plugin in Registry::default().plugins() {
         let (example, walk) = (plugin.example, format!("Walk({:?})", PIECES.split(',').collect::<Vec<_>>()));

@@ -12,7 +12,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("packed", &["search", "grid"]),
     ("shortcuts", &["search", "grid", "packed"]),
     ("solving", &["search", "grid", "packed", "shortcuts"]),
-    ("board", &["diagnostic", "grid"]),
+    ("board", &["search", "diagnostic", "grid"]),
     ("notation", &["search", "diagnostic", "grid"]),
     ("looks", &["diagnostic", "grid", "board"]),
     ("rules", &["diagnostic", "grid", "plugins", "board", "notation", "looks"]),

@@ -3,6 +3,8 @@
 #[cfg(feature = "cli")]
 mod commands;
 #[cfg(feature = "cli")]
+mod compat;
+#[cfg(feature = "cli")]
 mod docs;
 mod fuzzing;
 mod layers;

@@ -22,7 +22,7 @@ fn a_board_that_breaks_its_rules_is_refused_at_the_place() {
         ("biathlon", "XXX\nX@TX\nXXXX\n", "1:1", "the others have 4"),
         ("biathlon", ";XXX\nX@TX\nXXXX\n", "1:1", "\";\" is not in the legend"),
         ("biathlon", "####\nX@TX\nXXXX\n", "1:1", "\"#\" is not in the legend"),
-        ("biathlon", "X@@X\n", "1:3", "only one \"@\""),
+        ("lunar-lockout", "RR...\n.....\n.....\n.....\n.....\n", "1:2", "only one \"R\""),
         ("sokoban", "#@@#\n", "1:3", "exactly 1 \"player\", but this one has 2"),
         ("biathlon", "X@TX\ngoal:\nX.@X\n", "2:1", "don't use a goal picture"),
         ("tiles", "1 0\n2 3\ngoal:\n1 2 3 0\n", "4:1", "4×1"),

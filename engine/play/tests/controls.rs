@@ -68,7 +68,7 @@ fn pieces_and_a_cursor_share_a_board() {
     let rules =
         r#"Rules(format: 1, extends: "biathlon", moves: [Toggle(terrain: "mud", notation: "{from}")])"#;
     let mut player = Player::new(rules, "@..T");
-    player.keys("\t").sees("Cursor at a1").keys("→\t").sees("player @ at a1").keys("→").sees("at b1");
+    player.keys("\t").sees("Cursor at a1").keys("→\t").sees("player at a1").keys("→").sees("at b1");
 }
 
 #[test]
