@@ -164,7 +164,8 @@ impl<'a> Planner<'a> {
         };
         sums.sort_by_cached_key(|sum| (sum.iter().map(spread).sum::<i64>(), sum.clone()));
         sums.dedup();
-        sums.iter_mut().flatten().for_each(|pattern| pattern.extend(gap));
+        // As the lowest digit, the gap keeps a move's lookups in one cache line in most tables.
+        sums.iter_mut().flatten().for_each(|pattern| drop(pattern.splice(..0, gap)));
         sums.into_iter().filter(|sum| !sum.is_empty()).take(2).collect()
     }
 

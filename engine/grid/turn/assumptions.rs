@@ -17,14 +17,44 @@ pub(crate) struct Assumptions {
     pub clauses: Vec<Few>,
     /// The cells of the solid things in `present`.
     filled: Vec<Cell>,
+    /// A run begins as the last one did, so the questions that they share are worked out only once.
+    replies: Vec<Reply>,
+    recalled: usize,
+}
+
+/// The answer to a question, and how far the script and the four lists had got after it.
+#[derive(Clone, Copy)]
+struct Reply {
+    answer: bool,
+    read: usize,
+    lengths: [usize; 4],
 }
 
 impl Assumptions {
-    pub fn clear(&mut self) {
-        self.present.clear();
-        self.absent.clear();
-        self.clauses.clear();
-        self.filled.clear();
+    /// Forgets what the script's new run doesn't share with the last, and says whether that was all.
+    pub(super) fn restart(&mut self, script: &Script) -> bool {
+        self.replies.truncate(self.replies.partition_point(|reply| script.repeats(reply.read)));
+        self.recalled = 0;
+        let [present, absent, clauses, filled] = self.replies.last().map_or([0; 4], |reply| reply.lengths);
+        self.present.truncate(present);
+        self.absent.truncate(absent);
+        self.clauses.truncate(clauses);
+        self.filled.truncate(filled);
+        self.replies.is_empty()
+    }
+
+    /// The answer to the next question, if the last run asked it too.
+    pub(super) fn recall(&mut self, script: &mut Script) -> Option<bool> {
+        let reply = self.replies.get(self.recalled)?;
+        self.recalled += 1;
+        script.skip_to(reply.read);
+        Some(reply.answer)
+    }
+
+    pub(super) fn remember(&mut self, answer: bool, script: &Script) {
+        let lengths = [self.present.len(), self.absent.len(), self.clauses.len(), self.filled.len()];
+        self.replies.push(Reply { answer, read: script.read(), lengths });
+        self.recalled += 1;
     }
 
     pub fn size(&self) -> usize {

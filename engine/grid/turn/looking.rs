@@ -50,8 +50,26 @@ impl<'a> Turn<'a> {
         }
     }
 
+    /// Every question about an unknown position goes through here once, so that replays can skip it.
+    #[inline]
+    fn ask(&mut self, question: impl FnOnce(&mut Self) -> bool) -> bool {
+        if matches!(self.basis, Basis::Known(_)) {
+            return question(self);
+        }
+        self.work += 1;
+        self.assumptions.recall(&mut self.script).unwrap_or_else(|| {
+            let answer = question(self);
+            self.assumptions.remember(answer, &self.script);
+            answer
+        })
+    }
+
     /// Whether one of the things is there. Any that never changes must be on the board.
     pub(super) fn any_there(&mut self, things: &[Thing]) -> bool {
+        self.ask(|turn| turn.look_for(things))
+    }
+
+    fn look_for(&mut self, things: &[Thing]) -> bool {
         let mut unchanged = Few::new();
         for &thing in things {
             match self.draft.change(thing).map(|change| change.presence) {
@@ -72,16 +90,19 @@ impl<'a> Turn<'a> {
 
     /// Whether a piece or terrain of these kinds covers the cell.
     pub fn has(&mut self, kinds: &[Kind], cell: Cell) -> bool {
-        !kinds.is_empty() && {
-            let things = self.candidates(cell, |info| is_among(info, kinds));
-            self.any_there(&things)
-        }
+        !kinds.is_empty() && self.is_covered(cell, |info| is_among(info, kinds))
+    }
+
+    fn is_covered(&mut self, cell: Cell, wanted: impl Fn(&SortInfo) -> bool) -> bool {
+        self.ask(|turn| {
+            let things = turn.candidates(cell, wanted);
+            turn.look_for(&things)
+        })
     }
 
     /// Whether any piece covers the cell.
     pub fn occupied(&mut self, cell: Cell) -> bool {
-        let pieces = self.candidates(cell, |info| info.role == Role::Piece);
-        self.any_there(&pieces)
+        self.is_covered(cell, |info| info.role == Role::Piece)
     }
 
     /// A piece or terrain of these kinds that covers the cell.

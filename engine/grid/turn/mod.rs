@@ -113,11 +113,12 @@ impl<'a> Turn<'a> {
         if !self.script.advance() {
             return false;
         }
-        self.assumptions.clear();
+        let is_afresh = self.assumptions.restart(&self.script);
         (self.actor, self.draft, self.onward) = (actor, Draft::default(), None);
         if let Actor::Piece(piece) = actor {
             self.draft.mover = Some(piece);
-            if matches!(self.basis, Basis::Unknown(_)) && self.scenery.info(piece).fate.changes() {
+            if is_afresh && matches!(self.basis, Basis::Unknown(_)) && self.scenery.info(piece).fate.changes()
+            {
                 self.assumptions.suppose(piece, self.scenery);
             }
         }

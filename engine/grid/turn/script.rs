@@ -40,6 +40,20 @@ impl Script {
         self.forks[self.read - 1].0 as usize
     }
 
+    /// How many answers this run has taken so far.
+    pub fn read(&self) -> usize {
+        self.read
+    }
+
+    pub fn skip_to(&mut self, read: usize) {
+        self.read = read;
+    }
+
+    /// Whether a run that has just begun starts with that many of the last one's answers.
+    pub fn repeats(&self, read: usize) -> bool {
+        read < self.forks.len()
+    }
+
     pub fn answers(&self) -> SmallVec<[u32; 4]> {
         self.forks.iter().map(|&(taken, _)| taken).collect()
     }
