@@ -141,7 +141,7 @@ fn a_faulty_look_is_placed_and_explained() {
         (r#""rabit": "red""#, "did you mean"),
         (r#""rabbit": "url(x)""#, "is not a colour"),
         (r#""rabbit": Rabit"#, "Rabbit"),
-        (r#""rabbit": (color: "red")"#, "colour"),
+        (r#""rabbit": (colur: "red")"#, "colour"),
         (r#""rabbit": (glyph: "\n")"#, "printable"),
         (r#""rabbit": 3"#, "fields"),
     ] {
