@@ -229,8 +229,10 @@ fn many_levels(boards: &Boards) -> Result<Vec<Line>> {
 }
 
 fn many_cells(boards: &Boards) -> Result<Vec<Line>> {
-    // The search is cut off at once, which leaves reading and compiling.
-    let run = |size| engine("biathlon", &boards.mazes(&[(size, 6)])?, &["--max-states", "1"]);
+    // The search builds no bound and is cut off at once, which leaves reading and compiling.
+    let run = |size| {
+        engine("biathlon", &boards.mazes(&[(size, 6)])?, &["--algorithm", "dijkstra", "--max-states", "1"])
+    };
     let figures = ["Time a cell, 1000×1000 over 300×300", "Memory a cell, likewise"];
     Ok(growth(figures, &run(1000)?, &run(300)?, 1000.0 * 1000.0 / (300.0 * 300.0)))
 }
