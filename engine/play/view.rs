@@ -1,6 +1,7 @@
 //! The whole screen: a heading, the board beside a panel, a notice and the keys.
 
 mod canvas;
+mod goal;
 mod grid;
 mod key;
 mod panel;

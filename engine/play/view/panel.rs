@@ -9,7 +9,7 @@ use ratatui::widgets::{Paragraph, Widget};
 use super::canvas::Hotspots;
 use super::scene::{Seen, row_key};
 use super::text::{on, span, width, wrap};
-use super::{key, words};
+use super::{goal, key, words};
 use crate::grid::{Actor, Geometry, Setup};
 use crate::play::command::Gesture;
 use crate::play::game::Game;
@@ -137,16 +137,12 @@ fn list_row(Table { game, hand }: &Table, row: usize, offer: &Offer) -> Line<'st
     if is_highlighted { line.reversed() } else { line }
 }
 
-/// The goal picture if there is one, and else the goal as the rule file has it.
+/// The goal picture if there is one, and else the goal in words.
 fn goal(game: &Game, area: Rect) -> Lines {
     let setup = game.board.setup();
     let Some(picture) = setup.picture.clone().filter(|_| setup.topology.height < area.height.into()) else {
-        return paragraph(
-            "Goal",
-            &game.level.mechanics.goal.text.replace('"', ""),
-            area.width.into(),
-            GOAL_LINES,
-        );
+        let text = goal::in_words(&game.level.mechanics.goal.text, setup.picture.is_some());
+        return paragraph("Goal", &text, area.width.into(), GOAL_LINES);
     };
     let setup =
         Setup { topology: setup.topology.clone(), start: picture, picture: None, targets: Vec::new() };
