@@ -47,9 +47,10 @@ impl ProgressLine {
 fn describe(levels_done: usize, search: Option<&Progress>) -> String {
     let done = format!("{} done", counted(levels_done, "level"));
     let Some(search) = search else { return done };
+    let done = if levels_done == 0 { String::new() } else { format!(", {done}") };
     let rate = search.expanded as f64 / search.elapsed.as_secs_f64().max(1e-3);
     format!(
-        "depth {}, {} states, {}/s, {}, {done}",
+        "depth {}, {} states, {}/s, {}{done}",
         search.lower_bound,
         show_count(search.stored.max(search.expanded)),
         show_count(rate as u64),
@@ -66,5 +67,6 @@ mod tests {
         let elapsed = Duration::from_secs(2);
         let search = Progress { lower_bound: 9, expanded: 3000, stored: 5000, bytes: 3 << 20, elapsed };
         assert_eq!(describe(1, Some(&search)), "depth 9, 5,000 states, 1,500/s, 3.0 MB, 1 level done");
+        assert_eq!(describe(0, Some(&search)), "depth 9, 5,000 states, 1,500/s, 3.0 MB");
     }
 }

@@ -67,7 +67,7 @@ fn scaled(text: &str, base: f64) -> Option<u64> {
         ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit)).map_or(0, |index| index + 1);
     let number: f64 = text[..text.len() - power.min(1)].trim().parse().ok()?;
     let value = number * base.powi(power as i32);
-    (value.is_finite() && value >= 1.0).then_some(value as u64)
+    (value.is_finite() && value >= 1.0).then_some(value.round() as u64)
 }
 
 /// `2G`, `512MB`, `1.5GiB` or a number of bytes.
@@ -136,7 +136,7 @@ mod tests {
     #[test]
     fn sizes_counts_and_times_take_units() {
         assert_eq!(["2G", "1.5 MiB", "64mb", "100"].map(size), [2 << 30, 3 << 19, 64 << 20, 100].map(Ok));
-        assert_eq!(["50k", "1e6", "1_000"].map(count), [50_000, 1_000_000, 1000].map(Ok));
+        assert_eq!(["50k", "1e6", "1_000", "4.1M"].map(count), [50_000, 1_000_000, 1000, 4_100_000].map(Ok));
         assert_eq!(
             ["1.5", "1500ms", "1.5s"].map(duration),
             [1500; 3].map(|ms| Ok(Duration::from_millis(ms)))

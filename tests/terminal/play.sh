@@ -152,4 +152,10 @@ ends_with 0
 see 'HMM H'
 ! has_colour || fail 'piped output has colour'
 
+begin 'the progress of a long solve, and Ctrl-C' 'puzzle-engine solve tiles hard.txt --algorithm idastar'
+see ' states, '
+keys C-c && ends_with 130
+see 'the search was interrupted'
+lacks ' states, ' || fail 'the progress line was left on the screen'
+
 echo 'all passed'
