@@ -5,11 +5,14 @@ use clap_complete::Shell;
 use super::{Context, Page};
 use crate::diagnostic::Error;
 
+const EXAMPLES: &str = "\
+Examples:
+  source <(puzzle-engine completions bash)
+  puzzle-engine completions fish > puzzle-engine.fish";
+
 /// Print a completion script for a shell
 #[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  puzzle-engine completions bash > ~/.local/share/bash-completion/completions/puzzle-engine"
-)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The shell that will read it
     shell: Shell,

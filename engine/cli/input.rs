@@ -5,13 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::Context;
+use super::options::{BOARD_HELP, LevelOptions, RULES_HELP};
 use super::page::Page;
 use super::record::Subject;
 use super::values::{LevelSet, counted};
 use crate::board::{Board, Entry, Pack};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source, quoted};
 use crate::grid::Level;
-use crate::notation::Notation;
+use crate::notation::{Notation, Replay};
 use crate::rules::{Bundled, Registry, Rules};
 
 const STANDARD_INPUT: &str = "-";
@@ -20,7 +22,7 @@ pub(super) fn is_standard_input(path: &Path) -> bool {
     path.as_os_str() == STANDARD_INPUT
 }
 
-fn is_rule_file(path: &Path) -> bool {
+pub(super) fn is_rule_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
 }
 
@@ -49,18 +51,91 @@ pub(super) fn rules(
     Ok(Arc::new(rules))
 }
 
-/// A list of moves: the argument itself, `-` for standard input, or the file that it names.
-pub(super) fn moves(argument: &str, file: Option<&Path>, board: &Path) -> Result<Source, Error> {
-    let named = Path::new(argument);
-    let looks_like_file = || argument.contains(['.', '/']) && named.is_file();
-    match file.or((is_standard_input(named) || looks_like_file()).then_some(named)) {
-        None => Ok(Source::new("moves", argument)),
-        Some(path) if !is_standard_input(path) => Source::from_path_within(path, Notation::MAX_BYTES),
-        Some(_) if is_standard_input(board) => {
-            let message = "the board and the moves can't both come from standard input";
-            Err(Diagnostic::new(ErrorKind::Value, message).with_help("put one of them in a file").into())
+/// Reads a file of at most `limit` bytes, or standard input for `-`.
+pub(super) fn read(path: &Path, limit: usize) -> Result<Source, Error> {
+    if is_standard_input(path) {
+        Source::from_reader(STANDARD_INPUT, io::stdin().lock(), limit)
+    } else {
+        Source::from_path_within(path, limit)
+    }
+}
+
+pub(super) fn read_board(path: &Path) -> Result<Source, Error> {
+    if is_rule_file(path) {
+        let name = path.display().to_string();
+        let mistake = Diagnostic::in_file(ErrorKind::Value, name, "this is a rule file, not a board");
+        return Err(mistake.with_help("give the rules first, and then the boards").into());
+    }
+    read(path, Pack::MAX_BYTES)
+}
+
+/// The arguments of a command that takes one board file, and moves to play on it.
+#[derive(clap::Args)]
+pub(super) struct BoardAndMoves {
+    #[arg(help = RULES_HELP)]
+    pub rules: PathBuf,
+    #[arg(help = BOARD_HELP)]
+    pub board: PathBuf,
+    /// The moves, or - for standard input
+    #[arg(allow_hyphen_values = true)]
+    moves: Option<String>,
+    /// Read the moves from this file
+    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
+    moves_file: Option<PathBuf>,
+    #[command(flatten)]
+    levels: LevelOptions,
+}
+
+impl BoardAndMoves {
+    pub fn metric(&self) -> Option<&str> {
+        self.levels.metric.as_deref()
+    }
+
+    pub fn read_rules(&self, registry: &Registry) -> Result<Arc<Rules>, Error> {
+        rules(registry, &self.rules, std::slice::from_ref(&self.board), self.metric())
+    }
+
+    /// Where the moves are, unless the argument holds them itself.
+    pub fn moves_path(&self) -> Option<&Path> {
+        let is_path = |text: &&str| {
+            let is_there = || Path::new(text).metadata().is_ok_and(|found| !found.is_dir());
+            *text == STANDARD_INPUT || text.contains(['.', '/']) && is_there()
+        };
+        self.moves_file.as_deref().or(self.moves.as_deref().filter(is_path).map(Path::new))
+    }
+
+    /// `None` if no moves were given.
+    pub fn read_moves(&self) -> Result<Option<Source>, Error> {
+        match self.moves_path() {
+            None => Ok(self.moves.as_deref().map(|text| Source::new("moves", text))),
+            Some(path) if is_standard_input(path) && is_standard_input(&self.board) => {
+                let message = "the board and the moves can't both come from standard input";
+                Err(Diagnostic::new(ErrorKind::Value, message).with_help("put one of them in a file").into())
+            }
+            Some(path) => read(path, Notation::MAX_BYTES).map(Some),
         }
-        Some(_) => Source::from_reader(STANDARD_INPUT, io::stdin().lock(), Notation::MAX_BYTES),
+    }
+
+    pub fn jobs(&self, rules: &Arc<Rules>) -> impl Iterator<Item = Job> + Send {
+        mark_only(Job::all_in(read_board(&self.board), Arc::clone(rules), self.levels.level.as_ref()))
+    }
+
+    /// Plays the moves on each level, and prints what `report` makes of them. Its last argument is
+    /// [`Job::is_only`].
+    pub fn replay(
+        &self,
+        context: &Context,
+        json: bool,
+        report: impl Fn(&mut Page, &Loaded, &Replay, bool) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let rules = self.read_rules(&context.registry)?;
+        let moves = self.read_moves()?.unwrap_or_else(|| Source::new("moves", ""));
+        for job in self.jobs(&rules) {
+            context.printer.print(job.page(json, self.metric(), |page, loaded| {
+                report(page, loaded, &rules.notation().check(&loaded.level, &moves)?, job.is_only)
+            }));
+        }
+        Ok(())
     }
 }
 
@@ -72,31 +147,30 @@ pub(super) struct Boards<'a> {
 
 impl<'a> Boards<'a> {
     pub fn new(paths: &'a [PathBuf]) -> Self {
-        let read = || Source::from_reader(STANDARD_INPUT, io::stdin().lock(), Pack::MAX_BYTES);
-        Self { paths, standard_input: paths.iter().any(|path| is_standard_input(path)).then(read) }
+        let standard_input = paths.iter().find(|path| is_standard_input(path));
+        Self { paths, standard_input: standard_input.map(|path| read_board(path)) }
     }
 
     pub fn sources(&self) -> impl Iterator<Item = Result<Source, Error>> + Send {
         self.paths.iter().map(|path| match &self.standard_input {
             Some(source) if is_standard_input(path) => source.clone(),
-            _ if is_rule_file(path) => {
-                let name = path.display().to_string();
-                let mistake = Diagnostic::in_file(ErrorKind::Value, name, "this is a rule file, not a board");
-                Err(mistake.with_help("give the rules first, and then the boards").into())
-            }
-            _ => Source::from_path_within(path, Pack::MAX_BYTES),
+            _ => read_board(path),
         })
     }
 
     /// The wanted levels of every file, in order.
     pub fn jobs(&self, rules: &Arc<Rules>, wanted: Option<&LevelSet>) -> impl Iterator<Item = Job> + Send {
-        let all = self.sources().flat_map(move |source| Job::all_in(source, Arc::clone(rules), wanted));
-        let (mut all, mut is_first) = (all.peekable(), true);
-        std::iter::from_fn(move || {
-            let job = all.next()?;
-            Some(Job { is_only: std::mem::take(&mut is_first) && all.peek().is_none(), ..job })
-        })
+        mark_only(self.sources().flat_map(move |source| Job::all_in(source, Arc::clone(rules), wanted)))
     }
+}
+
+/// Sets [`Job::is_only`].
+fn mark_only(jobs: impl Iterator<Item = Job>) -> impl Iterator<Item = Job> {
+    let (mut jobs, mut is_first) = (jobs.peekable(), true);
+    std::iter::from_fn(move || {
+        let job = jobs.next()?;
+        Some(Job { is_only: std::mem::take(&mut is_first) && jobs.peek().is_none(), ..job })
+    })
 }
 
 /// A level that is yet to be read, or the reason why there is none where one was asked for.
@@ -137,22 +211,28 @@ impl Job {
         };
         let (mut pack, mut count) = (Some(pack.take(wanted.map_or(usize::MAX, LevelSet::last))), 0);
         Box::new(std::iter::from_fn(move || {
-            let subject = |level| Subject { level: Some(level), ..Subject::file(Some(source.name())) };
             for entry in pack.as_mut()? {
                 count = entry.number();
                 if wanted.is_none_or(|wanted| wanted.contains(count)) {
-                    let subject = Subject { title: entry.title().map(Into::into), ..subject(count) };
+                    let subject = Subject {
+                        file: Some(source.name().into()),
+                        level: Some(count),
+                        title: entry.title().map(Into::into),
+                    };
                     return Some(Self { subject, entry: Ok((Arc::clone(&rules), entry)), is_only: false });
                 }
             }
             pack = None;
-            let missing = wanted?.first_missing(count)?;
-            let message = format!("there is no level {missing}: this file has {}", counted(count, "level"));
-            Some(Self::failed(
-                subject(missing),
-                Diagnostic::in_file(ErrorKind::Value, source.name(), message).into(),
-            ))
+            Self::missing(&source, count, wanted?)
         }))
+    }
+
+    /// The error for the first wanted level that a file of `count` levels lacks.
+    pub fn missing(source: &Source, count: usize, wanted: &LevelSet) -> Option<Self> {
+        let level = wanted.first_missing(count)?;
+        let message = format!("there is no level {level}: this file has {}", counted(count, "level"));
+        let subject = Subject { level: Some(level), ..Subject::file(Some(source.name())) };
+        Some(Self::failed(subject, Diagnostic::in_file(ErrorKind::Value, source.name(), message).into()))
     }
 
     /// Reads the level. A `metric` outranks the board's header.

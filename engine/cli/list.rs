@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::options::OutputOptions;
 use super::record::Record;
 use super::{Context, Page};
-use crate::cli::options::OutputOptions;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, did_you_mean, quoted};
 use crate::rules::{Bundled, Family, PluginInfo};
 

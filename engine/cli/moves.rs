@@ -1,40 +1,29 @@
 //! `moves`: the position after some moves, and every legal move from it.
 
-use std::path::PathBuf;
-
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::input::{self, Boards, Loaded};
-use super::options::{BOARD_HELP, LevelOptions, OutputOptions, RULES_HELP};
-use super::{Context, Page, check};
+use super::input::{BoardAndMoves, Loaded};
+use super::options::OutputOptions;
+use super::{Context, Page, check, paint};
 use crate::diagnostic::Error;
 use crate::notation::{Choice, Replay, Verdict};
 use crate::search::{Cost, Puzzle};
 
 const EXAMPLES: &str = "\
 Examples:
-  puzzle-engine moves jumpin board.txt
-  puzzle-engine moves jumpin board.txt W↑";
+  puzzle-engine new maze
+  puzzle-engine moves maze.ron maze.txt
+  puzzle-engine moves maze.ron maze.txt 'right right'";
 
 /// Show the position after some moves, and each legal move with its cost and rule
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    #[arg(help = RULES_HELP)]
-    rules: PathBuf,
-    #[arg(help = BOARD_HELP)]
-    board: PathBuf,
-    /// The moves to play first, or - for standard input
-    #[arg(allow_hyphen_values = true)]
-    moves: Option<String>,
-    /// Read the moves from this file
-    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
-    moves_file: Option<PathBuf>,
+    #[command(flatten)]
+    input: BoardAndMoves,
     #[command(flatten)]
     pub output: OutputOptions,
-    #[command(flatten)]
-    levels: LevelOptions,
 }
 
 #[derive(Serialize)]
@@ -48,37 +37,31 @@ struct Legal<'a> {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Result<(), Error> {
-        let (metric, boards) = (self.levels.metric.as_deref(), std::slice::from_ref(&self.board));
-        let rules = input::rules(&context.registry, &self.rules, boards, metric)?;
-        let moves = self.moves.as_deref().unwrap_or_default();
-        let moves = input::moves(moves, self.moves_file.as_deref(), &self.board)?;
-        for job in Boards::new(boards).jobs(&rules, self.levels.level.as_ref()) {
-            context.printer.print(job.page(self.output.json, metric, |page, loaded| {
-                page.stands_apart = true;
-                let replay = rules.notation().check(&loaded.level, &moves)?;
-                if matches!(replay.verdict(), Verdict::Illegal { .. }) {
-                    check::report(page, loaded, &replay, job.is_only);
-                    return Ok(());
-                }
-                if !job.is_only {
-                    page.line(format_args!("; {}", loaded.subject));
-                }
-                list(page, loaded, &replay)
-            }));
-        }
-        Ok(())
+        self.input.replay(context, self.output.json, |page, loaded, replay, is_only| {
+            page.stands_apart = true;
+            if matches!(replay.verdict(), Verdict::Illegal { .. }) {
+                check::report(page, loaded, replay, is_only);
+                return Ok(());
+            }
+            if !is_only {
+                page.line(format_args!("; {}", loaded.subject));
+            }
+            list(page, loaded, replay)
+        })
     }
 }
 
 fn list(page: &mut Page, loaded: &Loaded, replay: &Replay) -> Result<(), Error> {
     let choices = loaded.rules.notation().choices(replay.state())?;
     let legal: Vec<_> = choices.iter().map(|choice| legal(loaded, replay, choice)).collect();
-    let (board, solved) = (loaded.board.draw(replay.state()).to_string(), replay.state().is_goal());
+    let (board, solved) = (loaded.board.draw(replay.state()), replay.state().is_goal());
     page.record(|| {
-        let record = loaded.subject.record("listed").with("board", &board).with("cost", replay.cost());
+        let record =
+            loaded.subject.record("listed").with("board", board.to_string()).with("cost", replay.cost());
         record.with("solved", solved).with("moves", &legal)
     });
-    page.lines(format_args!("{board}\n"));
+    paint::board(page, loaded, &board);
+    page.line("");
     page.line(format_args!("cost so far: {}{}", replay.cost(), if solved { " (solved)" } else { "" }));
     if legal.is_empty() {
         let why = loaded.level.start_refusal().map(|reason| format!(": {reason}")).unwrap_or_default();

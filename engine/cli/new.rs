@@ -34,7 +34,7 @@ impl Args {
             let taken = Diagnostic::in_file(ErrorKind::Io, taken.display().to_string(), message);
             return Err(taken.with_help("choose another name").into());
         }
-        let escaped = name.replace('\\', "\\\\").replace('"', "\\\"");
+        let escaped = name.replace('"', "\\\"");
         write_whole(&rules, RULES.replace(DEFAULT_NAME, &escaped).as_bytes(), Existing::Keep)?;
         write_whole(&board, BOARD.replace(DEFAULT_NAME, name).as_bytes(), Existing::Keep)
             .inspect_err(|_| drop(std::fs::remove_file(&rules)))?;

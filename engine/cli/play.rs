@@ -15,8 +15,9 @@ use crate::search::Solver;
 
 const EXAMPLES: &str = "\
 Examples:
-  puzzle-engine play jumpin board.txt
-  puzzle-engine play sokoban pack.xsb --level 3 > moves.txt
+  puzzle-engine generate sokoban --count 3 --cost 5-15 -o pack.txt
+  puzzle-engine play sokoban pack.txt
+  puzzle-engine play sokoban pack.txt --level 3 > moves.txt
 
 Press ? while playing to see the keys. Without --timeout, each search for a hint gets a minute.";
 
@@ -123,7 +124,7 @@ impl Loader<'_> {
             return;
         }
         for (path, board) in paths.iter().zip(&mut self.boards).filter(|(path, _)| !is_pipe(path)) {
-            Boards::new(std::slice::from_ref(path)).sources().for_each(|source| *board = source);
+            *board = input::read_board(path);
         }
     }
 }

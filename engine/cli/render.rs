@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::batch::Batch;
-use super::files::{Existing, write_whole};
-use super::input::{self, Boards, Job, Loaded};
-use super::options::{BOARD_HELP, LevelOptions, OutputOptions, RULES_HELP, SearchOptions};
+use super::files::{Existing, check_writable, write_whole};
+use super::input::{BoardAndMoves, Job, Loaded};
+use super::options::{OutputOptions, SearchOptions};
 use super::{Context, Exit, Page, check, values};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
 use crate::grid::Move;
@@ -17,33 +17,28 @@ use crate::search::{Cost, Outcome, Solver};
 
 const EXAMPLES: &str = "\
 Examples:
-  puzzle-engine render jumpin board.txt -o board.svg --path
+  puzzle-engine generate jumpin --count 4 --cost 3-8 -o pack.txt
   puzzle-engine render jumpin pack.txt -o sheet.png
+  puzzle-engine render jumpin pack.txt -o board.svg --level 1 --path
   puzzle-engine render jumpin pack.txt -o solution.gif --level 3
   puzzle-engine render jumpin pack.txt -o pack.html";
 
+const MOVES_HELP: &str = "Show these moves rather than the optimal solution; - reads standard input";
 const MOST_LEVELS: usize = 1000;
 
 /// Draw levels as a picture, an animation or a page to play
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("moves", |moves| moves.long("moves").display_order(0).help(MOVES_HELP)))]
 pub(super) struct Args {
-    #[arg(help = RULES_HELP)]
-    rules: PathBuf,
-    #[arg(help = BOARD_HELP)]
-    board: PathBuf,
+    #[command(flatten)]
+    input: BoardAndMoves,
     /// The file to write: .svg, .png, .gif or .html
     #[arg(short = 'o', long = "output", value_name = "FILE")]
     file: PathBuf,
     /// In an SVG or PNG, draw the path of the solution or of --moves
     #[arg(long)]
     path: bool,
-    /// Show these moves rather than the optimal solution; - reads standard input
-    #[arg(long, allow_hyphen_values = true)]
-    moves: Option<String>,
-    /// Read the moves from this file
-    #[arg(long, value_name = "FILE", conflicts_with = "moves")]
-    moves_file: Option<PathBuf>,
     /// The width of a cell [default: 80, or less for a large board]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(1..=1000))]
     cell: Option<u32>,
@@ -55,8 +50,6 @@ pub(super) struct Args {
     playable: u64,
     #[command(flatten)]
     pub output: OutputOptions,
-    #[command(flatten)]
-    levels: LevelOptions,
     #[command(flatten)]
     search: SearchOptions,
 }
@@ -119,14 +112,9 @@ struct Studio<'a> {
 impl Args {
     pub fn run(&self, context: &Context) -> Result<(), Error> {
         let format = Format::of(&self.file)?;
-        let (metric, paths) = (self.levels.metric.as_deref(), std::slice::from_ref(&self.board));
-        let rules = input::rules(&context.registry, &self.rules, paths, metric)?;
-        let read_moves = || {
-            input::moves(self.moves.as_deref().unwrap_or_default(), self.moves_file.as_deref(), &self.board)
-        };
-        let moves = (self.moves.is_some() || self.moves_file.is_some()).then(read_moves).transpose()?;
-        let boards = Boards::new(paths);
-        let jobs: Vec<Job> = boards.jobs(&rules, self.levels.level.as_ref()).take(MOST_LEVELS + 1).collect();
+        let (rules, metric) = (self.input.read_rules(&context.registry)?, self.input.metric());
+        let moves = self.input.read_moves()?;
+        let jobs: Vec<Job> = self.input.jobs(&rules).take(MOST_LEVELS + 1).collect();
         let studio = Studio { args: self, format, moves, drawn: Mutex::default() };
         studio.check(&jobs)?;
         Batch::start(&context.printer, self.search.solver()).run(jobs.into_iter(), |job, solver| {
@@ -144,11 +132,12 @@ impl Args {
 impl Studio<'_> {
     /// Refuses what can be refused before any work is done.
     fn check(&self, jobs: &[Job]) -> Result<(), Error> {
-        let Args { rules, board, moves_file, file, .. } = self.args;
+        let Args { input, file, .. } = self.args;
         let is_file =
-            |input: &PathBuf| input.canonicalize().is_ok_and(|input| file.canonicalize().ok() == Some(input));
+            |input: &Path| input.canonicalize().is_ok_and(|input| file.canonicalize().ok() == Some(input));
+        let mut inputs = [&*input.rules, &input.board].into_iter().chain(input.moves_path());
         let levels = jobs.iter().filter(|job| job.entry.is_ok()).count();
-        let (message, help) = if [rules, board].into_iter().chain(moves_file).any(is_file) {
+        let (message, help) = if inputs.any(is_file) {
             ("the picture would replace a file that it is made from".into(), "give -o another name")
         } else if levels > 1 && self.format == Format::Gif {
             ("an animation shows one level, and here are several".into(), "choose one with --level")
@@ -157,9 +146,9 @@ impl Studio<'_> {
         } else if levels > MOST_LEVELS {
             (format!("a sheet or a page holds {MOST_LEVELS} levels at most"), "choose some with --level")
         } else {
-            return Ok(());
+            return check_writable(file);
         };
-        Err(Diagnostic::in_file(ErrorKind::Value, board.display().to_string(), message)
+        Err(Diagnostic::in_file(ErrorKind::Value, input.board.display().to_string(), message)
             .with_help(help)
             .into())
     }

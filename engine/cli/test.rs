@@ -16,8 +16,9 @@ use collect::Collector;
 
 const EXAMPLES: &str = "\
 Examples:
-  puzzle-engine test puzzles/
-  puzzle-engine test maze.txt --rules slippery.ron";
+  puzzle-engine new maze
+  puzzle-engine test .
+  puzzle-engine test maze.txt --rules maze.ron";
 
 /// Run the `expect` and `solution` headers in board files and folders
 #[derive(clap::Args)]

@@ -37,7 +37,7 @@ fn folder() -> PathBuf {
 }
 
 fn run(arguments: &str) -> Ran {
-    Sandbox::with(&[]).command(arguments).current_dir(folder()).output().unwrap().into()
+    Sandbox::with(&[]).run_as(arguments, |command| command.current_dir(folder()))
 }
 
 /// New fields may have been added.

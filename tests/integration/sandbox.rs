@@ -46,7 +46,12 @@ impl Sandbox {
     }
 
     pub fn run(&self, arguments: &str) -> Ran {
-        self.command(arguments).output().unwrap().into()
+        self.run_as(arguments, |command| command)
+    }
+
+    /// Runs the command once `change` has set its folder, variables or streams.
+    pub fn run_as(&self, arguments: &str, change: impl FnOnce(&mut Command) -> &mut Command) -> Ran {
+        change(&mut self.command(arguments)).output().unwrap().into()
     }
 
     pub fn run_with_input(&self, arguments: &str, input: &str) -> Ran {

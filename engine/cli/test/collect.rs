@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::board::{self, Header, HeaderName};
-use crate::cli::input::Job;
+use crate::cli::input::{Job, is_rule_file};
 use crate::cli::record::Subject;
 use crate::cli::values::LevelSet;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
@@ -57,6 +57,11 @@ impl<'a> Collector<'a> {
     pub fn jobs(&mut self, source: Result<Source, Error>, path: &Path, was_named: bool) -> Jobs<'a> {
         let subject = Subject::file(Some(&path.to_string_lossy()));
         let fail = |error| -> Jobs { Box::new(std::iter::once(Job::failed(subject.clone(), error))) };
+        if is_rule_file(path) {
+            let mistake = "this is a rule file, not a board";
+            let mistake = Diagnostic::in_file(ErrorKind::Value, path.display().to_string(), mistake);
+            return fail(mistake.with_help("name it in a board's `rules:` header, or after --rules").into());
+        }
         let (headers, source) = match source.and_then(|source| Ok((board::rules_headers(&source)?, source))) {
             Ok(read) => read,
             Err(error) if !was_named && error.kind() == ErrorKind::NotText => {
@@ -114,9 +119,11 @@ impl<'a> Collector<'a> {
         }
         jobs.sort_by_key(|job| job.entry.as_ref().ok().map(|(_, entry)| entry.span().range().start));
         jobs.iter_mut().zip(1..).for_each(|(job, level)| job.subject.level = Some(level));
-        jobs.retain(|job| {
-            self.wanted.zip(job.subject.level).is_none_or(|(wanted, level)| wanted.contains(level))
-        });
+        if let Some(wanted) = self.wanted {
+            let missing = Job::missing(source, jobs.len(), wanted);
+            jobs.retain(|job| job.subject.level.is_some_and(|level| wanted.contains(level)));
+            jobs.extend(missing);
+        }
         jobs
     }
 }

@@ -57,15 +57,17 @@ fn test_finds_each_level_its_rules() {
         format!("rules: jumpin\nexpect: 2\n{STARTER}\nrules: biathlon\nexpect: 7\n{MAZE}"),
     );
     assert_eq!(sandbox.run("test mixed.txt --json").exits(0).column("cost"), json!([2, 7]));
+    let ran = sandbox.run("test mixed.txt --level 2-3 --json").exits(2).warns("no level 3: this file has 2");
+    assert_eq!(ran.column("status"), json!(["passed", "error"]));
+    sandbox.run("test mine.ron mixed.txt").exits(2).warns("or after --rules").prints("2 passed");
     sandbox.write("lost.txt", format!("rules: jumpen\nexpect: 2\n{STARTER}"));
     sandbox.run("test lost.txt").exits(2).warns("lost.txt:1:8").warns("jumpin");
 }
 
 #[test]
 fn every_board_in_the_project_has_an_expect_header_that_holds() {
-    let output =
-        sandbox().command("test puzzles examples/puzzles --json").current_dir(root()).output().unwrap();
-    for record in crate::sandbox::Ran::from(output).exits(0).records() {
+    let ran = sandbox().run_as("test puzzles examples/puzzles --json", |command| command.current_dir(root()));
+    for record in ran.exits(0).records() {
         assert!(record["status"] == "passed" && record["expanded"].is_u64(), "{record}");
     }
 }

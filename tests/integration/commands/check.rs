@@ -34,6 +34,10 @@ fn moves_come_from_an_argument_a_file_or_standard_input() {
     sandbox.run_with_input("check biathlon maze.txt -", &solved).exits(0).prints("cost 7");
     sandbox.run_with_input("check biathlon - UUSUS", MAZE).exits(0);
     sandbox.run("check biathlon - -").exits(2).warns("both");
+    sandbox.run("check biathlon maze.txt").exits(2).warns("<MOVES>");
+    // A pipe, as the shell's `<(...)` gives.
+    #[cfg(unix)]
+    sandbox.run_with_input("check biathlon maze.txt /dev/stdin", &solved).exits(0);
 }
 
 #[test]

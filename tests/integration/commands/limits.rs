@@ -39,10 +39,8 @@ fn an_interrupt_keeps_the_finished_levels() {
 fn a_closed_pipe_ends_the_work_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let sandbox = sandbox();
-    let output =
-        sandbox.command("solve tiles easy.txt endless.txt --algorithm bfs").stdout(writer).output().unwrap();
-    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    let ran = sandbox().run_as("solve tiles easy.txt endless.txt --algorithm bfs", |it| it.stdout(writer));
+    assert_eq!(ran.exits(0).err, "");
 }
 
 #[cfg(target_os = "linux")]
@@ -51,8 +49,7 @@ fn a_full_disk_is_an_error() {
     let sandbox = sandbox();
     for arguments in ["solve jumpin starter.txt", "list", "--help", "completions bash"] {
         let full = std::fs::OpenOptions::new().write(true).open("/dev/full").unwrap();
-        let ran = crate::sandbox::Ran::from(sandbox.command(arguments).stdout(full).output().unwrap());
-        ran.exits(2).warns("can't be written");
+        sandbox.run_as(arguments, |command| command.stdout(full)).exits(2).warns("can't be written");
     }
 }
 

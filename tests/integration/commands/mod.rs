@@ -4,6 +4,7 @@ mod analyze;
 mod authoring;
 mod check;
 mod generate;
+mod help;
 mod limits;
 mod play;
 mod render;

@@ -101,6 +101,10 @@ fn what_cannot_be_drawn_leaves_no_file() {
     sandbox.write("board.svg", STARTER);
     sandbox.run("render jumpin board.svg -o ./board.svg").exits(2).warns("would replace");
     assert_eq!(sandbox.read("board.svg"), STARTER);
+    sandbox.write("moves.svg", "W↑");
+    sandbox.run("render jumpin starter.txt --moves moves.svg -o moves.svg").exits(2).warns("would replace");
+    let ran = sandbox.run("render jumpin starter.txt -o nowhere/out.svg --json").exits(2).warns("folder");
+    assert_eq!(ran.column("status"), json!(["error"]));
 }
 
 #[test]

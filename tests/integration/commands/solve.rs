@@ -83,7 +83,6 @@ fn mistaken_arguments_are_named() {
     sandbox.run("solve jumpin boards").exits(2).warns("a folder");
     sandbox.run("solve jumpin").exits(2).warns("<BOARD>");
     sandbox.run("solve jumpin starter.txt --timeout soon").exits(2).warns("10s");
-    sandbox.run("solve --help").exits(0).prints("Examples:");
 }
 
 #[test]
@@ -103,10 +102,26 @@ fn control_characters_never_reach_the_terminal() {
 fn colour_is_only_for_those_who_want_it() {
     let sandbox = sandbox();
     let coloured = |variables: &[&str]| {
-        let mut command = sandbox.command("solve jumpin none.txt");
-        command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap().stderr.contains(&0x1B)
+        let variables = variables.iter().map(|name| (name, "1"));
+        sandbox.run_as("solve jumpin none.txt", |command| command.envs(variables)).err.contains('\x1b')
     };
     assert!(!coloured(&[]) && coloured(&["CLICOLOR_FORCE"]) && !coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+}
+
+#[test]
+fn colour_changes_no_text_of_a_board_and_no_json() {
+    let sandbox = sandbox();
+    let forced =
+        |arguments: &str| sandbox.run_as(arguments, |command| command.env("CLICOLOR_FORCE", "1")).out;
+    for arguments in ["solve jumpin pack.txt --steps", "moves jumpin pack.txt"] {
+        let coloured = forced(arguments);
+        let mut parts = coloured.split('\x1b');
+        let text: String =
+            parts.next().into_iter().chain(parts.map(|part| part.split_once('m').unwrap().1)).collect();
+        assert_ne!(coloured, text);
+        assert_eq!(text, sandbox.run(arguments).out);
+        assert!(!forced(&format!("{arguments} --json")).contains('\x1b'));
+    }
 }
 
 #[test]
