@@ -99,7 +99,7 @@ impl Loader<'_> {
         let rules = self.read_rules().inspect_err(|error| {
             error.diagnostics().iter().filter_map(Diagnostic::file).for_each(|file| watch.add(file));
         })?;
-        rules.files.iter().for_each(|path| watch.add(path));
+        rules.sources.iter().filter_map(Source::path).for_each(|path| watch.add(path));
         self.read_boards();
 
         let all_in = |source| Job::all_in(source, Arc::clone(&rules), levels.level.as_ref());

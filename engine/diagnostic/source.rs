@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::decode::{decode, normalise};
@@ -21,6 +21,8 @@ pub struct Source(Arc<Text>);
 
 struct Text {
     name: String,
+    /// The file that it was read from.
+    path: Option<PathBuf>,
     text: String,
     /// The position of every [`STRIDE`]th byte.
     index: OnceLock<Vec<LineColumn>>,
@@ -52,7 +54,11 @@ impl Source {
 
     /// A text that is already in memory.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(Arc::new(Text { name: name.into(), text: normalise(text.into()), index: OnceLock::new() }))
+        Self::of(name.into(), None, text.into())
+    }
+
+    fn of(name: String, path: Option<PathBuf>, text: String) -> Self {
+        Self(Arc::new(Text { name, path, text: normalise(text), index: OnceLock::new() }))
     }
 
     /// Decodes UTF-8, UTF-16 or Windows-1252.
@@ -61,12 +67,8 @@ impl Source {
     /// If the bytes aren't text.
     pub fn from_bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Result<Self, Error> {
         let name = name.into();
-        match decode(bytes.into()) {
-            Some(text) => Ok(Self::new(name, text)),
-            None => Err(Diagnostic::in_file(ErrorKind::NotText, name, "this is not a text file")
-                .with_help("save it as plain text, in UTF-8")
-                .into()),
-        }
+        let text = text_in(&name, bytes.into())?;
+        Ok(Self::new(name, text))
     }
 
     /// Reads a file, and decodes it as [`from_bytes`](Self::from_bytes) does.
@@ -89,7 +91,8 @@ impl Source {
         if file.metadata().is_ok_and(|metadata| metadata.len() > limit as u64) {
             return Err(too_large(&name, limit));
         }
-        Self::from_reader(name, file, limit)
+        let text = read(&name, file, limit)?;
+        Ok(Self::of(name, Some(path.to_owned()), text))
     }
 
     /// Reads and decodes a stream of at most `limit` bytes.
@@ -99,18 +102,18 @@ impl Source {
         limit: usize,
     ) -> Result<Self, Error> {
         let name = name.into();
-        let mut bytes = Vec::new();
-        let mut reader = reader.take((limit as u64).saturating_add(1));
-        reader.read_to_end(&mut bytes).map_err(|error| unreadable(&name, &error))?;
-        if bytes.len() > limit {
-            return Err(too_large(&name, limit));
-        }
-        Self::from_bytes(name, bytes)
+        let text = read(&name, reader, limit)?;
+        Ok(Self::new(name, text))
     }
 
     /// What messages call it: usually its path.
     pub fn name(&self) -> &str {
         &self.0.name
+    }
+
+    /// The file that it was read from.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.0.path.as_deref()
     }
 
     /// The decoded text.
@@ -146,6 +149,20 @@ impl fmt::Debug for Source {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_tuple("Source").field(&self.name()).finish()
     }
+}
+
+fn read(name: &str, reader: impl Read, limit: usize) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    let mut reader = reader.take((limit as u64).saturating_add(1));
+    reader.read_to_end(&mut bytes).map_err(|error| unreadable(name, &error))?;
+    if bytes.len() > limit { Err(too_large(name, limit)) } else { text_in(name, bytes) }
+}
+
+fn text_in(name: &str, bytes: Vec<u8>) -> Result<String, Error> {
+    decode(bytes).ok_or_else(|| {
+        let fault = Diagnostic::in_file(ErrorKind::NotText, name, "this is not a text file");
+        fault.with_help("save it as plain text, in UTF-8").into()
+    })
 }
 
 fn unreadable(name: &str, error: &io::Error) -> Error {

@@ -63,7 +63,6 @@ impl Builder<'_> {
             format: Arc::new(format?),
             notation: notation.ok()?,
             warnings: unused::warnings(document, &mechanics, &kinds.spans),
-            files: document.files.clone(),
             move_spans: document.moves.iter().map(|rule| rule.span.clone()).collect(),
             sources: document.sources.clone(),
             mechanics: Arc::new(mechanics),

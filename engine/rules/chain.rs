@@ -139,8 +139,7 @@ fn bundled_advice(name: &str) -> String {
 /// A rule file merged with all that it extends, or `None` once the reason has been reported.
 pub(super) fn load(origin: Origin, faults: &mut Faults) -> Option<Document> {
     let mut chain = follow(origin, faults).map_err(|error| faults.extend(error.into_diagnostics())).ok()?;
-    let sources = chain.iter().map(|file| file.head.source().clone()).collect();
-    let mut merged = Document { sources, ..chain.pop()? };
+    let mut merged = chain.pop()?;
     if let Some(section) = merged.remove.first() {
         let fault = Diagnostic::at(
             ErrorKind::Rules,
@@ -157,10 +156,7 @@ pub(super) fn load(origin: Origin, faults: &mut Faults) -> Option<Document> {
 fn follow(mut origin: Origin, faults: &mut Faults) -> Result<Vec<Document>, Error> {
     let (mut origins, mut documents) = (Vec::new(), Vec::new());
     loop {
-        let mut document = Document::new(syntax::parse(&origin.source()?, faults)?, faults);
-        if let Origin::File(path) = &origin {
-            document.files.push(path.clone());
-        }
+        let document = Document::new(syntax::parse(&origin.source()?, faults)?, faults);
         let extends = document.extends.clone();
         documents.push(document);
         let Some(extends) = extends else { return Ok(documents) };

@@ -1,7 +1,5 @@
 //! A rule file's top-level fields, and how one file is laid over the one it extends.
 
-use std::path::PathBuf;
-
 use foldhash::{HashMap, HashSet};
 
 use super::faults::{Faults, unknown_word};
@@ -37,8 +35,6 @@ const DEFAULT_METRIC: &str = "moves";
 pub(super) struct Document {
     /// The word `Rules` of the last file, where what is missing is reported.
     pub head: Span,
-    /// The files on disk that it was read from.
-    pub files: Vec<PathBuf>,
     /// The files that it was made from, each before the one that it extends.
     pub sources: Vec<Source>,
     pub name: Option<Node>,
@@ -68,7 +64,7 @@ impl Document {
         file.check_format();
         let mut document = Self {
             head: file.root.head_span(),
-            files: Vec::new(),
+            sources: vec![file.root.span.source().clone()],
             name: file.take("name"),
             extends: file.take("extends"),
             remove: file.fields("remove").map_or(Vec::new(), |node| node.entries().to_vec()),
@@ -86,7 +82,6 @@ impl Document {
             notation: file.fields("notation"),
             looks: looks::with_named_fields(file.map("looks")),
             removed: HashMap::default(),
-            sources: Vec::new(),
         };
         if document.metrics.is_empty() && document.extends.is_none() {
             let node = |value| Node { span: document.head.clone(), value };
@@ -98,15 +93,15 @@ impl Document {
     }
 
     /// Lays a file over this one, which it extends.
-    pub fn merge(&mut self, mut file: Self, faults: &mut Faults) {
+    pub fn merge(&mut self, file: Self, faults: &mut Faults) {
         let names_before = self.move_names();
         self.apply_removals(&file.remove, faults);
         self.head = file.head;
-        self.files.append(&mut file.files);
+        self.sources.splice(..0, file.sources);
         self.name = file.name.or(self.name.take());
         self.goal = file.goal.or(self.goal.take());
-        merge_option(&mut self.board, file.board.take(), merge_board);
-        merge_option(&mut self.notation, file.notation.take(), merge_fields);
+        merge_option(&mut self.board, file.board, merge_board);
+        merge_option(&mut self.notation, file.notation, merge_fields);
         merge_entries(&mut self.pieces, file.pieces, merge_fields);
         merge_entries(&mut self.terrain, file.terrain, merge_fields);
         merge_entries(&mut self.legend, file.legend, replace);

@@ -30,7 +30,7 @@ mod tree;
 mod unused;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use bundled::Bundled;
@@ -67,8 +67,6 @@ pub struct Rules {
     pub(crate) looks: Arc<Looks>,
     notation: Notation,
     warnings: Vec<Diagnostic>,
-    /// The rule file and those that it extends, unless they are bundled.
-    pub(crate) files: Vec<PathBuf>,
     /// Where each of the mechanics' moves is written.
     pub(crate) move_spans: Vec<Span>,
     /// The rule file, and then those that it extends.

@@ -100,6 +100,14 @@ fn a_path_is_relative_to_its_file_and_errors_name_that_file() {
 }
 
 #[test]
+fn the_sources_are_the_chain_with_the_paths_of_its_files() {
+    let files = [("a.ron", r#"Rules(extends: "b.ron")"#), ("b.ron", r#"Rules(extends: "jumpin")"#)];
+    let rules = load_files(&files).unwrap();
+    let names: Vec<_> = rules.sources.iter().map(|source| source.path()?.file_name()?.to_str()).collect();
+    assert_eq!(names, [Some("a.ron"), Some("b.ron"), None]);
+}
+
+#[test]
 fn a_file_may_extend_the_bundled_rules_of_its_own_name() {
     assert_eq!(load_files(&[("jumpin.ron", r#"Rules(extends: "jumpin")"#)]).unwrap().name(), "JumpIN'");
 }
