@@ -128,24 +128,6 @@ pub mod plugin {
     };
 }
 
-/// The readers that `fuzz/` calls and that only the command line needs. No part of the public API.
-#[doc(hidden)]
-pub mod fuzzing {
-    use crate::{Board, Drawing, Entry, Error, Source};
-
-    pub fn rules_headers(source: &Source) -> Result<(), Error> {
-        crate::board::rules_headers(source).map(drop)
-    }
-
-    pub fn expectation(entry: &Entry) -> Result<(), Error> {
-        entry.expectation().map(drop)
-    }
-
-    pub fn drawing(board: &Board) -> Drawing {
-        board.drawing()
-    }
-}
-
 /// Runs the manual's Rust examples as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use puzzle_engine::{
     Algorithm, Board, Cost, Diagnostic, Error, GridState, Level, MemoryBudget, Move, Outcome, Registry,
-    Rules, Solver, Source, Verdict, fuzzing,
+    Rules, Solver, Source, Verdict,
 };
 
 /// Run lengths let a short input draw millions of cells, which would take all of a fuzzer's time.
@@ -28,10 +28,10 @@ pub fn boards(input: &[u8]) -> bool {
     let Some(rules) = load(rules) else { return false };
     let mut read_back = false;
     for board in read(&rules, boards) {
-        shown(rules.level(&board));
-        let drawing = fuzzing::drawing(&board);
-        // A lone word may read as a title.
-        if drawing.is_exact() && drawing.text().lines().count() > 1 {
+        let Some(level) = shown(rules.level(&board)) else { continue };
+        let drawing = board.draw(&level.start());
+        // A modifier may change the board before the first move, and a lone word may read as a title.
+        if drawing.is_exact() && drawing.text() == board.to_string() && drawing.text().lines().count() > 1 {
             let again = rules.board(drawing.text()).unwrap_or_else(|error| panic!("{error} in\n{drawing}"));
             assert_eq!(again.to_string(), drawing.text());
             read_back = true;
@@ -129,17 +129,11 @@ fn parse(text: &[u8]) -> Option<Rules> {
 
 /// The boards of a file that are sound and small.
 fn read(rules: &Rules, text: &[u8]) -> impl Iterator<Item = Board> + use<> {
-    let pack = shown(Source::from_bytes("boards", text)).and_then(|source| {
-        shown(fuzzing::rules_headers(&source));
-        shown(rules.pack(&source))
-    });
-    let boards = pack.into_iter().flatten().take(MOST_LEVELS).filter_map(|entry| {
-        shown(fuzzing::expectation(&entry));
-        shown(entry.board())
-    });
+    let pack = shown(Source::from_bytes("boards", text)).and_then(|source| shown(rules.pack(&source)));
+    let boards = pack.into_iter().flatten().take(MOST_LEVELS).filter_map(|entry| shown(entry.board()));
     boards
         .inspect(|board| board.warnings().iter().for_each(show))
-        .filter(|board| fuzzing::drawing(board).text().len() <= LARGEST_DRAWING)
+        .filter(|board| board.to_string().len() <= LARGEST_DRAWING)
 }
 
 fn first_level(input: &[u8]) -> Option<(Rules, Board, Level)> {
