@@ -1,13 +1,19 @@
 //! Printing a position that moves have led to.
 
+use std::sync::Arc;
+
 use super::drawing::Drawing;
 use super::entry::Board;
 use crate::grid::{Arrangement, Geometry, GridState, PlacedPiece, PlacedTerrain, Word};
 
 impl Board {
     /// A position of this board's level, as a board. Pieces keep the symbols that they started with.
+    ///
+    /// # Panics
+    /// If the state's level wasn't made from this board or a clone of it.
     pub fn draw(&self, state: &GridState) -> Drawing {
         let level = state.level();
+        assert!(Arc::ptr_eq(&level.setup, self.setup()), "this state belongs to another board");
         let label = |thing| level.label_of(thing).map(Word::from);
         let mut pieces: Vec<_> = state.pieces().collect();
         pieces.sort_by_key(|&(_, origin)| origin.unwrap_or(usize::MAX));

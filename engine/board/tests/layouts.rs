@@ -60,6 +60,14 @@ fn the_start_position_prints_as_the_board() {
 }
 
 #[test]
+#[should_panic(expected = "belongs to another board")]
+fn a_board_draws_only_its_own_positions() {
+    let rules = bundled("jumpin");
+    let level = rules.level(&board(&rules, SAMPLES[1].1)).unwrap();
+    board(&rules, SAMPLES[0].1).draw(&level.start());
+}
+
+#[test]
 fn a_drawing_says_what_each_symbol_shows() {
     let rules = bundled("sokoban");
     let drawing = board(&rules, "##@$ .\n").drawing();
