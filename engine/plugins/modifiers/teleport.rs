@@ -33,11 +33,17 @@ impl Modifier for Teleport {
         let Some(pad) = turn.find(&self.pads, piece.cell()).filter(|_| turn.is_there(piece)) else {
             return Ok(piece);
         };
-        let pads = turn.drawn_cells(turn.sort(pad));
+        let sort = turn.sort(pad);
+        let pads = turn.drawn_cells(sort);
         let Ok(index) = pads.binary_search(&piece.cell()) else { return Ok(piece) };
+        // A rule may have removed some of them.
+        let mut others = pads[index + 1..].iter().chain(&pads[..index]);
+        let Some(&next) = others.find(|&&cell| turn.find_sort(sort, cell).is_some()) else {
+            return Ok(piece);
+        };
         let hop = |turn: &mut Turn| {
             let lifted = turn.lift(piece);
-            turn.land(lifted, pads[(index + 1) % pads.len()], None)
+            turn.land(lifted, next, None)
         };
         Ok(turn.attempt(hop).unwrap_or(piece))
     }
@@ -72,6 +78,23 @@ mod tests {
     fn a_piece_stays_if_the_twin_is_taken() {
         let rules = grid(r#"moves: [Walk("player"), Push("player", "box")], modifiers: Teleport("pad")"#);
         assert_eq!(rules.on("@$o.#o").after("RRR"), "..o@#$");
+    }
+
+    #[test]
+    fn a_pad_that_is_gone_is_passed_over() {
+        let rules = grid(
+            r#"moves: [Walk("player"), Shoot(piece: "player", targets: "pad", directions: Down, notation: "S")],
+            modifiers: Teleport("pad")"#,
+        );
+        assert_eq!(rules.on("@o#/o#o").after("SR"), ".o#/.#@");
+        assert_eq!(rules.on("@o#/o#.").after("SR"), ".@#/.#.");
+    }
+
+    #[test]
+    fn modifiers_act_on_the_pad_in_the_order_of_the_list() {
+        let after = |modifiers| grid(&format!("modifiers: [{modifiers}]")).on("@o#o.").after("R");
+        assert_eq!(after(r#"Trail(removes: "pad"), Teleport("pad")"#), ".@#o.");
+        assert_eq!(after(r#"Teleport("pad"), Trail(removes: "pad")"#), "..#@.");
     }
 
     #[test]
