@@ -238,7 +238,7 @@ impl<'r> Grid<'r> {
             Some(&cell) => {
                 let (x, y) = self.topology.xy(cell);
                 let message =
-                    format!("the rules fix a \"{name}\" at ({x}, {y}), but the board doesn't show it");
+                    format!("the rules fix \"{name}\" at ({x}, {y}), but the board doesn't show it");
                 Err(self.fault(cell, message).with_optional_help(format.how_to_write(kind)))
             }
             None => Ok(()),

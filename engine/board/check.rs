@@ -91,14 +91,14 @@ impl BoardFormat {
             if let Some(terrain) = info.never_on.iter().find(is_here) {
                 return violation(
                     cell,
-                    format!("a {} is never on {}, as it is here", name(&kind), name(terrain)),
+                    format!("{} is never on {}, as it is here", name(&kind), name(terrain)),
                 );
             }
             if !info.only_on.is_empty() && !info.only_on.iter().any(|terrain| is_here(&terrain)) {
                 let allowed = listed(info.only_on.iter().map(name), "or");
                 return violation(
                     cell,
-                    format!("a {} is only ever on {allowed}, and here it isn't", name(&kind)),
+                    format!("{} is only ever on {allowed}, and here it isn't", name(&kind)),
                 );
             }
         }

@@ -141,7 +141,7 @@ impl Interpreter<'_> {
                     if entries.len() == 1 && self.catalog[kind].shape == Shape::Single {
                         let name = &self.catalog[kind].name;
                         return Err(format!(
-                            "a \"{name}\" has one cell; give it a `shape`, such as Line(2, 2)"
+                            "\"{name}\" has one cell; give it a `shape`, such as Line(2, 2)"
                         ));
                     }
                     piece = Some((kind, Naming::After(head)));
@@ -167,7 +167,7 @@ impl Interpreter<'_> {
             Wall | Outside if entries > 1 => Err("nothing can share a cell with `Wall` or `Outside`".into()),
             Piece(kind) if !allows_one_cell(self.catalog[kind.0].shape) => {
                 let name = &self.catalog[kind.0].name;
-                Err(format!("`Piece` is one cell, and a \"{name}\" is larger; write One(\"{name}\")"))
+                Err(format!("`Piece` is one cell, and \"{name}\" is larger; write One(\"{name}\")"))
             }
             _ => Ok(()),
         }

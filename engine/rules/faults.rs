@@ -99,7 +99,13 @@ impl de::Error for Problem {
     }
 
     fn invalid_value(_: Unexpected, expected: &dyn Expected) -> Self {
-        Self::Expected(expected.to_string())
+        let expected = expected.to_string();
+        // serde would name the Rust type: "a nonzero u32".
+        Self::Expected(if expected.starts_with("a nonzero") {
+            "a number other than 0".into()
+        } else {
+            expected
+        })
     }
 
     fn invalid_length(_: usize, expected: &dyn Expected) -> Self {

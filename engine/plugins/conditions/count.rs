@@ -26,7 +26,8 @@ impl Plugin for Count {
 
 impl Condition for Count {
     fn prepare(&mut self, uses: &mut Uses) -> Result<(), String> {
-        uses.needs_some("of", &self.of)
+        uses.needs_some("of", &self.of)?;
+        self.on.iter().try_for_each(|on| uses.needs_some("on", on))
     }
 
     fn test(&self, board: &Survey) -> Result<Test, String> {
@@ -67,7 +68,7 @@ impl Condition for NoneLeft {
 
 #[cfg(test)]
 mod tests {
-    use crate::plugins::kit::holds;
+    use crate::plugins::kit::{assert_says, grid, holds};
 
     #[test]
     fn both_ends_of_a_range_count() {
@@ -77,5 +78,10 @@ mod tests {
         );
         assert_eq!(holds(r#"Count(of: "box", is: 1, on: "exit")"#, ["$E", "$%", "%%"]), [false, true, false]);
         assert_eq!(holds(r#"NoneLeft(["gem", "mud"])"#, ["@$", "@*", "@~"]), [true, false, false]);
+    }
+
+    #[test]
+    fn an_empty_list_of_terrains_is_refused() {
+        assert_says(grid(r#"goal: Count(of: "box", is: 1, on: [])"#).error(), "`on` is empty");
     }
 }

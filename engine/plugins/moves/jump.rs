@@ -94,6 +94,12 @@ mod tests {
     }
 
     #[test]
+    fn a_jump_clears_at_least_one_cell() {
+        let error = grid(r#"moves: Jump(piece: "player", over: "box", most: 0)"#).error();
+        assert_eq!(error, "expected a number other than 0, but found 0");
+    }
+
+    #[test]
     fn a_large_piece_cannot_jump() {
         assert_says(grid(r#"moves: Jump("log", "box")"#).error(), "pieces of one cell");
     }

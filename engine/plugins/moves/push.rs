@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::check_until;
 use crate::grid::{Direction, Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Thing, Turn, Until, Uses};
 
 #[derive(Deserialize)]
@@ -56,6 +57,7 @@ impl MoveRule for Push {
         uses.needs_some("pushes", &self.pushes)?;
         uses.moves(&self.piece);
         uses.moves(&self.pushes);
+        check_until(&self.until, uses)?;
         uses.needs_lines(&self.directions)
     }
 

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::check_until;
 use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Until, Uses};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
@@ -42,6 +43,7 @@ impl MoveRule for Slide {
         if self.along == Along::Length && !self.piece.iter().any(|&kind| uses.is_large(kind)) {
             return Err("`along: Length` needs a piece with a `shape` of several cells".into());
         }
+        check_until(&self.until, uses)?;
         uses.needs_lines(&self.directions)
     }
 
@@ -89,6 +91,7 @@ mod tests {
     #[test]
     fn parameters_without_a_meaning_are_refused() {
         assert_says(grid(r#"moves: Slide(piece: "box", along: Length)"#).error(), "several cells");
+        assert_says(grid(r#"moves: Slide(piece: "box", until: Hits([]))"#).error(), "`Hits` is empty");
         assert_says(places(r#"moves: Slide("player")"#).error(), "straight lines");
     }
 }

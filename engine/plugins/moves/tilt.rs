@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::check_until;
 use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Until, Uses};
 
 #[derive(Deserialize)]
@@ -30,6 +31,7 @@ impl MoveRule for Tilt {
         uses.needs_some("piece", &self.piece)?;
         uses.needs_single_cells(&self.piece)?;
         uses.moves(&self.piece);
+        check_until(&self.until, uses)?;
         uses.needs_lines(&self.directions)
     }
 
