@@ -57,7 +57,6 @@
 //! use puzzle_engine::{Registry, Rules, Solver, Source};
 //!
 //! #[derive(serde::Deserialize)]
-//! #[serde(deny_unknown_fields)]
 //! struct AtEnd {
 //!     piece: Pieces,
 //! }

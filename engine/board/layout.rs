@@ -8,7 +8,6 @@ use crate::grid::{Geometry, Kind, TerrainName};
 
 /// How boards are drawn.
 #[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) enum BoardLayout {
     /// A symbol for each cell.
     Grid {

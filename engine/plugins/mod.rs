@@ -8,10 +8,6 @@ mod moves;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use conditions::{
-    Adjacent, AllOn, Count, Covered, InLine, NoneLeft, On, OnTargets, Picture, Together,
-};
-pub(crate) use modifiers::{
-    Barrier, Collect, Locks, NoRevisit, OneWay, Switch, Teleport, TerrainCost, Trail, WallLimit,
-};
-pub(crate) use moves::{Chase, Ferry, Jump, Pattern, Pull, Push, Shoot, Slide, Tilt, Toggle, Walk};
+pub(crate) use conditions::*;
+pub(crate) use modifiers::*;
+pub(crate) use moves::*;

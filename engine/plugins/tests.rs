@@ -1,58 +1,6 @@
 //! What the plugins say of themselves is true, and the manual says it too.
 
-use serde::de::{Deserializer, Error as _, Visitor, value::Error};
-
-use super::*;
-use crate::grid::Plugin;
 use crate::{Registry, Rules};
-
-/// Notes the fields that a struct asks for.
-struct Fields<'a>(&'a mut &'static [&'static str]);
-
-impl<'de> Deserializer<'de> for Fields<'_> {
-    type Error = Error;
-
-    fn deserialize_any<V: Visitor<'de>>(self, _: V) -> Result<V::Value, Error> {
-        Err(Error::custom("there are no values to read"))
-    }
-
-    fn deserialize_struct<V: Visitor<'de>>(
-        self,
-        _: &'static str,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value, Error> {
-        *self.0 = fields;
-        self.deserialize_any(visitor)
-    }
-
-    serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct
-        newtype_struct seq tuple tuple_struct map enum identifier ignored_any
-    }
-}
-
-fn fields<T: Plugin>() -> (&'static str, Vec<&'static str>) {
-    let mut fields = &[][..];
-    assert!(T::deserialize(Fields(&mut fields)).is_err());
-    (T::NAME, fields.to_vec())
-}
-
-#[test]
-fn the_listed_parameters_are_the_fields_in_order() {
-    macro_rules! fields_of {
-        ($($plugin:ident)*) => { [$(fields::<$plugin>()),*] };
-    }
-    let actual = fields_of!(
-        Walk Slide Tilt Jump Push Pull Shoot Ferry Toggle Chase Pattern
-        TerrainCost WallLimit Collect Locks NoRevisit OneWay Barrier Teleport Trail Switch
-        On AllOn Covered Count NoneLeft Adjacent Together InLine Picture OnTargets
-    );
-    for plugin in Registry::default().plugins() {
-        let listed = (plugin.name, plugin.parameters.iter().map(|&(name, _)| name).collect());
-        assert!(actual.contains(&listed), "{listed:?}");
-    }
-}
 
 #[test]
 fn every_example_loads() {

@@ -6,7 +6,6 @@ use puzzle_engine::plugin::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal,
 use puzzle_engine::{Registry, cli};
 
 #[derive(serde::Deserialize)]
-#[serde(deny_unknown_fields)]
 struct Swap {
     piece: Pieces,
     with: Pieces,

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Condition, Directions, Plugin, Survey, Test, Things, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Adjacent {
     piece: Things,
     to: Things,

@@ -5,11 +5,9 @@ use serde::Deserialize;
 use crate::grid::{Amount, Condition, Plugin, Survey, Terrains, Test, Things, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Count {
     of: Things,
     is: Amount,
-    #[serde(default)]
     on: Option<Terrains>,
 }
 
@@ -44,7 +42,6 @@ impl Condition for Count {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct NoneLeft {
     of: Things,
 }

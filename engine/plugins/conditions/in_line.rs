@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Cell, Condition, Direction, Directions, Plugin, Survey, Test, Things, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct InLine {
     piece: Things,
     with: Things,

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Condition, Pieces, Plugin, Survey, Test, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Picture {
     #[serde(default)]
     or_in_order: Pieces,
@@ -81,7 +80,6 @@ impl Condition for Picture {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct OnTargets {}
 
 impl Plugin for OnTargets {

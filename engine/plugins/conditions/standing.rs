@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Condition, Plugin, Survey, Terrains, Test, Things, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct On {
     piece: Things,
     terrain: Terrains,
@@ -33,7 +32,6 @@ impl Condition for On {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct AllOn {
     piece: Things,
     terrain: Terrains,
@@ -61,7 +59,6 @@ impl Condition for AllOn {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Covered {
     terrain: Terrains,
     by: Things,

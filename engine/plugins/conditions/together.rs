@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Cell, Condition, Kind, Pieces, Plugin, Survey, Test, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Together {
     piece: Pieces,
     with: Pieces,

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Grounds, Modifier, Plugin, Refusal, Step, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Barrier {
     at: Grounds,
 }

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{ByThing, Cell, Kind, Kinds, Modifier, Plugin, Refusal, Sort, Step, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Locks {
     opens: ByThing<Kinds>,
     #[serde(default)]

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Cell, Kind, Modifier, Plugin, Refusal, Step, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct NoRevisit {
     #[serde(skip)]
     visited: Vec<Kind>,

@@ -13,11 +13,9 @@ enum Applies {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct OneWay {
     ways: ByGround<Directions>,
-    #[serde(default)]
-    #[serde(rename = "while")]
+    #[serde(default, rename = "while")]
     moment: Applies,
 }
 

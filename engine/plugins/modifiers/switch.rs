@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Cell, Grounds, Modifier, Plugin, Refusal, Step, Terrains, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Switch {
     at: Grounds,
     swaps: Terrains,

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Modifier, Plugin, Refusal, Step, Survey, Terrains, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Teleport {
     pads: Terrains,
 }

@@ -12,14 +12,12 @@ enum Moment {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Trail {
     #[serde(default)]
     removes: Terrains,
     #[serde(default)]
     adds: Terrains,
-    #[serde(default)]
-    #[serde(rename = "while")]
+    #[serde(default, rename = "while")]
     moment: Moment,
 }
 

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{ByGround, Modifier, Plugin, Refusal, Step, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct WallLimit {
     limits: ByGround<u32>,
 }

@@ -5,13 +5,11 @@ use serde::Deserialize;
 use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Thing, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Chase {
     piece: Pieces,
     targets: Pieces,
     #[serde(default)]
     directions: Directions,
-    #[serde(default)]
     steps: Option<std::num::NonZeroU8>,
     #[serde(default)]
     flee: bool,

@@ -12,7 +12,6 @@ enum Pace {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Ferry {
     piece: Pieces,
     carries: Pieces,

@@ -5,13 +5,11 @@ use serde::Deserialize;
 use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Things, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Jump {
     piece: Pieces,
     over: Things,
     #[serde(default)]
     directions: Directions,
-    #[serde(default)]
     most: Option<std::num::NonZeroU32>,
     #[serde(default)]
     capture: bool,

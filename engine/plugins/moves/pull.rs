@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Pull {
     piece: Pieces,
     pulls: Pieces,

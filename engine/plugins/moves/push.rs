@@ -6,13 +6,11 @@ use super::check_until;
 use crate::grid::{Direction, Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Thing, Turn, Until, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Push {
     piece: Pieces,
     pushes: Pieces,
     #[serde(default)]
     directions: Directions,
-    #[serde(default)]
     most: Option<std::num::NonZeroU32>,
     #[serde(default)]
     until: Until,

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Direction, Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Things, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Shoot {
     piece: Pieces,
     targets: Things,
@@ -15,7 +14,6 @@ pub(crate) struct Shoot {
     aim: bool,
     #[serde(default)]
     stopped_by: Things,
-    #[serde(default)]
     range: Option<std::num::NonZeroU32>,
     /// The targets and what stops a shot.
     #[serde(skip)]

@@ -13,7 +13,6 @@ enum Along {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Slide {
     piece: Pieces,
     #[serde(default)]

@@ -6,7 +6,6 @@ use super::check_until;
 use crate::grid::{Directions, Kind, MoveRule, Pieces, Plugin, Refusal, Turn, Until, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Tilt {
     piece: Pieces,
     #[serde(default)]

@@ -5,7 +5,6 @@ use serde::Deserialize;
 use crate::grid::{Directions, Kind, MoveRule, Plugin, Refusal, Terrains, Turn, Uses};
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Toggle {
     terrain: Terrains,
     #[serde(default)]

@@ -8,7 +8,7 @@ use crate::rules::scope::{Record, Scope};
 use crate::rules::syntax;
 use crate::{Error, Source};
 
-/// A plugin that forgot `deny_unknown_fields`.
+/// A plugin's parameters. The reader refuses unknown fields without `deny_unknown_fields`.
 #[derive(Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 struct Sample {

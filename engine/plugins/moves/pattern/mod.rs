@@ -12,7 +12,6 @@ use plan::Plan;
 const MOST_CELLS: usize = 64;
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
 pub(crate) struct Pattern {
     before: Rows,
     after: Rows,
