@@ -143,9 +143,14 @@ impl Board {
         &self.setup
     }
 
+    /// Whether the piece with this index has `PartOf` symbols, and its own symbol in its first cell.
+    pub(crate) fn has_head_first(&self, piece: usize) -> bool {
+        self.tails[0].get(&piece).is_some_and(|parts| parts.first() == Some(&None))
+    }
+
     /// The board as it displays.
     pub(crate) fn drawing(&self) -> Drawing {
-        self.format.draw_with_tails(&self.setup, &self.tails)
+        self.format.draw_position(&self.setup, &self.setup.start, None, &self.tails)
     }
 }
 

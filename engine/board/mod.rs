@@ -9,6 +9,10 @@
 //! | `pack`, `height` | An [`Entry`] for each level |
 //! | `sheet`, `edge_sheet`, `indent` | A rectangle of symbols |
 //! | `build`, `places`, `check` | A checked `Setup` |
+//!
+//! The rule file's side is `format`, made of `layout`, `region`, `legend` and `symbols`; `repertoire`
+//! answers other layers' questions about it. The way back to text is `position`, `spell` and `print`,
+//! which make a [`Drawing`].
 
 mod build;
 mod check;
@@ -24,7 +28,6 @@ mod layout;
 mod legend;
 mod likeness;
 mod lines;
-mod lookup;
 mod pack;
 mod places;
 mod position;

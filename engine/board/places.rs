@@ -20,9 +20,7 @@ use crate::grid::{Arrangement, Cell, Place, PlacedPiece, PlacedTerrain, Setup, T
 const MAX_LINE: usize = 1 << 20;
 
 /// The legend words that boards print as headers.
-pub(super) fn is_printed_as_header(word: &str) -> bool {
-    ["start", "goal"].contains(&word)
-}
+pub(super) const PRINTED_AS_HEADERS: [&str; 2] = ["start", "goal"];
 
 /// One thing in one place.
 struct Mention {
@@ -137,9 +135,10 @@ impl Reader {
         if parts.pop().is_some_and(|last| last.rule() == Rule::place_end) {
             return Ok(parts);
         }
-        let rest = self.text(read..line.end).trim();
-        Err(Diagnostic::at(ErrorKind::Syntax, &self.source.span(read..line.end), format!("{} makes no sense here", quoted(rest)))
-            .with_help("a line has a place's name, then its things, then `->` and its exits, such as `hall key=iron -> tower vault`"))
+        let message = format!("{} makes no sense here", quoted(self.text(read..line.end).trim()));
+        let help = "a line has a place's name, then its things, then `->` and its exits, \
+                    such as `hall key=iron -> tower vault`";
+        Err(Diagnostic::at(ErrorKind::Syntax, &self.source.span(read..line.end), message).with_help(help))
     }
 
     fn check_list_size(&self, size: usize, at: Row) -> Result<(), Diagnostic> {
@@ -200,8 +199,9 @@ impl Reader {
     /// Things are in the order in which boards print them.
     fn arrange(&self, mentions: &mut [Mention]) -> Result<(Arrangement, Vec<(Word, Cell)>), Diagnostic> {
         let legend = &self.format.cells;
-        let is_header =
-            |it: &Mention| it.label.is_none() && is_printed_as_header(&legend.symbols.text(it.symbol));
+        let is_header = |it: &Mention| {
+            it.label.is_none() && PRINTED_AS_HEADERS.contains(&&*legend.symbols.text(it.symbol))
+        };
         mentions.sort_by_cached_key(|mention| (mention.cell, !is_header(mention)));
         let (mut things, mut targets) = (Arrangement::default(), Vec::new());
         let (mut named, mut laid) = (foldhash::HashSet::default(), foldhash::HashSet::default());

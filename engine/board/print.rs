@@ -6,11 +6,11 @@ use super::build::Tails;
 use super::drawing::{Drawing, Shows};
 use super::format::BoardFormat;
 use super::legend::{Meaning, Naming};
-use super::places::is_printed_as_header;
+use super::places::PRINTED_AS_HEADERS;
 use super::spell::{Scene, Spelt};
 use super::symbols::Symbol;
 use crate::diagnostic::printable;
-use crate::grid::{Arrangement, Cell, Edge, Floor, Geometry, Kind, Setup, Topology, Word};
+use crate::grid::{Arrangement, Cell, Edge, Floor, Geometry, Setup, Topology, Word};
 
 /// What is printed for a thing that has no symbol.
 const UNKNOWN: &str = "?";
@@ -18,21 +18,7 @@ const UNKNOWN: &str = "?";
 impl BoardFormat {
     /// Prints a board that a program made. Nameless pieces that need a name get a free one.
     pub fn draw(&self, setup: &Setup) -> Drawing {
-        self.draw_with_tails(setup, &Default::default())
-    }
-
-    /// The terrain that the rules put on such a board.
-    pub fn fixed_terrain(&self, topology: &Topology) -> Vec<(Cell, Kind)> {
-        let regions = self.layout.fixed().iter();
-        let mut terrain: Vec<_> = regions
-            .flat_map(|(kind, region)| region.cells(topology).into_iter().map(|cell| (cell, *kind)))
-            .collect();
-        terrain.sort_unstable();
-        terrain
-    }
-
-    pub(super) fn draw_with_tails(&self, setup: &Setup, tails: &[Tails; 2]) -> Drawing {
-        self.draw_position(setup, &setup.start, None, tails)
+        self.draw_position(setup, &setup.start, None, &Default::default())
     }
 
     /// Prints these things in place of the board's start.
@@ -81,8 +67,7 @@ impl BoardFormat {
 
     /// Whether the fixed terrain is where reading the board would put it.
     fn has_fixed_terrain(&self, scene: &Scene) -> bool {
-        let is_fixed = |kind| self.layout.fixed().iter().any(|it| it.0 == kind);
-        let present = scene.things.terrain.iter().filter(|terrain| is_fixed(terrain.kind));
+        let present = scene.things.terrain.iter().filter(|terrain| self.fixes(terrain.kind));
         let mut present: Vec<_> = present.map(|terrain| (terrain.cell, terrain.kind)).collect();
         present.sort_unstable();
         present == self.fixed_terrain(scene.topology)
@@ -131,9 +116,11 @@ impl BoardFormat {
         words.sort_by_key(|word| word.cell);
         let name = |cell: Cell| printable(&scene.topology.places[cell.index()].name);
         let is_header = |word: &PlaceWord| {
-            is_start && word.label.is_none() && word.text.as_deref().is_some_and(is_printed_as_header)
+            is_start
+                && word.label.is_none()
+                && word.text.as_deref().is_some_and(|text| PRINTED_AS_HEADERS.contains(&text))
         };
-        for header in ["start", "goal"] {
+        for header in PRINTED_AS_HEADERS {
             for word in words.iter().filter(|word| is_header(word) && word.text.as_deref() == Some(header)) {
                 drawing.push(header, word.shows);
                 drawing.write(&format!(": {}\n", name(word.cell)));

@@ -6,7 +6,7 @@ use super::format::BoardFormat;
 use super::legend::{Meaning, Naming};
 use super::symbols::Symbol;
 use crate::diagnostic::{listed, quoted};
-use crate::grid::{Arrangement, Cell, Floor, Geometry, Kind, Topology, Word};
+use crate::grid::{Arrangement, Cell, Floor, Geometry, Kind, Shape, Topology, Word};
 
 /// A position to print.
 pub(super) struct Scene<'a> {
@@ -40,16 +40,6 @@ impl Scene<'_> {
 }
 
 impl BoardFormat {
-    /// The names that pieces of this kind may have, in the legend's order.
-    pub fn names_for(&self, kind: Kind) -> impl Iterator<Item = Word> + '_ {
-        self.heads(kind).map(|symbol| self.cells.symbols.text(symbol))
-    }
-
-    /// Whether the legend has a symbol for nameless pieces of this kind, which may be many.
-    pub fn has_nameless(&self, kind: Kind) -> bool {
-        self.cells.meanings.iter().any(|meaning| meaning.piece == Some((kind, Naming::Nameless)))
-    }
-
     pub(super) fn heads(&self, kind: Kind) -> impl Iterator<Item = Symbol> + '_ {
         self.cells.with(move |meaning| meaning.piece == Some((kind, Naming::Own)))
     }
@@ -177,12 +167,18 @@ impl BoardFormat {
     pub(super) fn exactly(&self, wanted: &mut Meaning, own: Option<Symbol>) -> Option<Symbol> {
         let search = |wanted: &Meaning| {
             let is_on_same = |it: &Meaning| it.terrain == wanted.terrain && it.targets == wanted.targets;
-            own.filter(|&own| is_on_same(&self.cells[own])).or_else(|| self.symbol_for(wanted)).or_else(|| {
-                // The only piece of its kind needs no name to be known again.
-                let (kind, _) = wanted.piece.filter(|it| self.catalog[it.0].count.most() == Some(1))?;
-                let is_it = |it: &Meaning| matches!(it.piece, Some((other, Naming::Own | Naming::Nameless)) if other == kind);
-                self.cells.with(|it| is_it(it) && is_on_same(it)).next().filter(|_| self.catalog[kind].shape == crate::grid::Shape::Single)
-            })
+            // The only piece of its kind needs no name to be known again.
+            let as_the_only_one = || {
+                let (kind, _) = wanted.piece?;
+                let info = &self.catalog[kind];
+                let is_it = |it: &Meaning| {
+                    [Naming::Own, Naming::Nameless].iter().any(|&naming| it.piece == Some((kind, naming)))
+                };
+                let is_only = info.count.most() == Some(1) && info.shape == Shape::Single;
+                is_only.then(|| self.cells.with(|it| is_it(it) && is_on_same(it)).next())?
+            };
+            let own = own.filter(|&own| is_on_same(&self.cells[own]));
+            own.or_else(|| self.symbol_for(wanted)).or_else(as_the_only_one)
         };
         search(wanted).or_else(|| {
             wanted.piece?;
