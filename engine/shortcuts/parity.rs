@@ -4,8 +4,7 @@
 //! parity of the arrangement. If the cells can be coloured like a chessboard, it flips the gap's
 //! colour too, so the two together never change.
 
-use super::Aims;
-use crate::grid::Cell;
+use super::{Aims, tile_cells};
 use crate::packed::{Fact, Machine, Term};
 
 /// Whether the invariant applies here and tells the start from the goal.
@@ -14,26 +13,13 @@ pub(crate) fn breaks_permutation_parity(machine: &Machine, aims: &Aims) -> bool 
 }
 
 fn differs(machine: &Machine, aims: &Aims) -> Option<bool> {
-    let Machine { program, groups, level, .. } = machine;
-    let cell = |fact: Fact| program.facts.thing(fact).cell;
-    let is_lone_tile = |(group, facts): (&crate::packed::Group, &[Fact])| {
-        let info = level.scenery.info(program.facts.thing(facts[0]));
-        group.pieces == 1 && group.is_conserved() && info.solid && info.traits.shape.len() == 1
-    };
-    groups.groups.iter().zip(groups.facts.iter()).all(is_lone_tile).then_some(())?;
-    let mut cells: Vec<Cell> = groups.facts.iter().flatten().map(|&fact| cell(fact)).collect();
-    cells.sort_unstable();
-    cells.dedup();
-    (cells.len() == groups.groups.len() + 1).then_some(())?;
-    let place = |fact| cells.binary_search(&cell(fact)).ok();
+    let Machine { program, groups, .. } = machine;
+    let cells = tile_cells(machine)?;
+    let place = |fact| cells.binary_search(&program.facts.thing(fact).cell).ok();
 
     let mut links = vec![Vec::new(); cells.len()];
-    for terms in program.terms.iter() {
-        let mut moves = terms
-            .iter()
-            .filter_map(|term| if let Term::Move(from, to) = *term { Some((from, to)) } else { None });
-        if let Some((from, to)) = moves.next() {
-            moves.next().is_none().then_some(())?;
+    for term in program.terms.iter().flatten() {
+        if let Term::Move(from, to) = *term {
             links[place(from)?].push(place(to)?);
             links[place(to)?].push(place(from)?);
         }

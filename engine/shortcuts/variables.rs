@@ -1,7 +1,7 @@
 //! The parts of a key that are one number each: a lone piece's place, or whether a thing is there.
 
-use super::Aims;
 use super::regression::strides;
+use super::{Aims, tile_cells};
 use crate::grid::{Cell, Lists};
 use crate::packed::{Fact, Field, Machine, Roster, Slot, Term};
 
@@ -122,29 +122,20 @@ impl Variables {
     }
 }
 
-/// The variable for the one free cell, if the pieces all range over the same cells and leave just one.
+/// The variable for the one free cell among sliding tiles. Each tile must range over all the cells, so
+/// that a value is the same cell for all of them.
 fn gap(machine: &Machine, list: &[Variable]) -> Option<Variable> {
-    let Machine { program, layout, groups, level, .. } = machine;
-    let cells =
-        |roster: &Roster| roster.facts.iter().map(|&fact| program.facts.thing(fact).cell).collect::<Vec<_>>();
-    let shared = cells(layout.rosters.first()?);
-    let fills_one = |roster: &Roster| {
-        let info = level.scenery.info(program.facts.thing(roster.facts[0]));
-        info.solid && info.traits.shape.len() == 1 && roster.fields.len() == 1 && cells(roster) == shared
-    };
-    let moves_one = |terms: &[Term]| terms.iter().filter(|term| matches!(term, Term::Move(..))).count() < 2;
-    let applies = shared.len() == layout.rosters.len() + 1
-        && groups.groups.iter().all(|group| group.is_conserved())
-        && layout.rosters.iter().all(fills_one)
-        && program.terms.iter().all(moves_one);
+    let (cells, rosters) = (tile_cells(machine)?, &machine.layout.rosters);
+    let ranges_over_all = |roster: &Roster| roster.facts.len() == cells.len();
+    let applies = rosters.len() + 1 == cells.len() && rosters.iter().all(ranges_over_all);
     let is_taken =
         |value: u32| list.iter().any(|piece| piece.is_piece && piece.goals.as_deref() == Some(&[value]));
-    let size = shared.len() as u32;
+    let size = cells.len() as u32;
     applies.then(|| Variable {
         field: Field { word: 0, shift: 0, width: 0 },
         size,
         is_piece: true,
         goals: Some((0..size).filter(|&value| !is_taken(value)).collect()),
-        cell: shared[0],
+        cell: cells[0],
     })
 }
