@@ -1,7 +1,11 @@
 //! A fingerprint that boards share if one is the other turned, mirrored or with its pieces renamed.
+//!
+//! It goes by what a board looks like. The rules may still tell such boards apart, as gravity does, so
+//! two are only taken for the same level if their costs are equal too.
 
 use super::random::digest;
-use crate::grid::{Arrangement, Cell, Edge, Floor, Geometry, Level, PlacedPiece};
+use crate::grid::{Arrangement, Cell, Direction, Edge, Floor, Geometry, Kind, Level, PlacedPiece};
+use crate::looks::{Figure, Looks};
 
 type Point = (i32, i32);
 
@@ -10,8 +14,8 @@ type Point = (i32, i32);
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Feature(String, Vec<Vec<Point>>);
 
-pub(super) fn likeness(level: &Level) -> String {
-    let (geometry, features) = (level.topology().geometry, features(level));
+pub(super) fn likeness(level: &Level, looks: &Looks) -> String {
+    let (geometry, features) = (level.topology().geometry, features(level, looks));
     let views = (0..geometry.sides().len().max(1)).flat_map(|turns| {
         let mirrors = if geometry == Geometry::Places { &[1][..] } else { &[1, -1] };
         mirrors.iter().map(move |&mirror| (turns, mirror))
@@ -32,7 +36,7 @@ fn view(features: &[Feature], geometry: Geometry, turns: usize, mirror: i32) -> 
         features.iter_mut().flat_map(|feature| &mut feature.1).flatten()
     }
     for point in points(&mut features) {
-        let first = crate::grid::Direction { x: mirror * point.0, y: point.1 };
+        let first = Direction { x: mirror * point.0, y: point.1 };
         *point = (0..turns).fold(first, |offset, _| geometry.turned(offset)).offset();
     }
     let (left, top) = points(&mut features).map(|point| *point).min().unwrap_or_default();
@@ -42,7 +46,28 @@ fn view(features: &[Feature], geometry: Geometry, turns: usize, mirror: i32) -> 
     features
 }
 
-fn features(level: &Level) -> Vec<Feature> {
+/// Where a kind that is drawn as an arrow points: two cells on, which is a cell of either lattice.
+fn arrow(kind: Kind, looks: &Looks) -> Option<Point> {
+    match looks.of(kind).shape {
+        Figure::ArrowUp => Some((0, -2)),
+        Figure::ArrowDown => Some((0, 2)),
+        Figure::ArrowLeft => Some((-2, 0)),
+        Figure::ArrowRight => Some((2, 0)),
+        _ => None,
+    }
+}
+
+impl Feature {
+    /// An arrow turns with the board into another kind, so it goes by where it points instead.
+    fn pointing(self, way: Option<Point>, layer: usize) -> Self {
+        let Some((right, down)) = way else { return self };
+        let mut groups = self.1;
+        groups.push(groups[0].iter().map(|(x, y)| (x + right, y + down)).collect());
+        Self(format!("{layer} arrow"), groups)
+    }
+}
+
+fn features(level: &Level, looks: &Looks) -> Vec<Feature> {
     let (setup, topology) = (&level.setup, level.topology());
     let origin = topology.open_cells().next().map_or((0, 0), |cell| topology.xy(cell));
     let feature = |what: String, groups: &[&[Cell]]| {
@@ -55,18 +80,20 @@ fn features(level: &Level) -> Vec<Feature> {
         for (edge, step) in edges.iter().zip([1, topology.width]).filter(|it| *it.0 != Edge::Open) {
             let ends = [cell, Cell(cell.0 + step)];
             if ends.iter().all(|end| topology.floors.get(end.index()) == Some(&Floor::Open)) {
-                features.push(feature(format!("{edge:?}"), &[&ends]));
+                let way = if let Edge::Kind(kind) = *edge { arrow(kind, looks) } else { None };
+                features.push(feature(format!("{edge:?}"), &[&ends]).pointing(way, 0));
             }
         }
     }
     let layers = [Some(&setup.start), setup.picture.as_ref()];
     for (layer, Arrangement { pieces, terrain }) in layers.into_iter().flatten().enumerate() {
-        let what = |kind: crate::grid::Kind, label: Option<&str>| format!("{layer} {} {label:?}", kind.0);
-        features.extend(terrain.iter().map(|it| feature(what(it.kind, it.label.as_deref()), &[&[it.cell]])));
+        let thing = |kind: Kind, label: Option<&str>, groups: &[&[Cell]]| {
+            feature(format!("{layer} {} {label:?}", kind.0), groups).pointing(arrow(kind, looks), layer)
+        };
+        features.extend(terrain.iter().map(|it| thing(it.kind, it.label.as_deref(), &[&[it.cell]])));
         for piece in pieces {
             let [home, targets] = destinations(level, piece, &open);
-            features
-                .push(feature(what(piece.kind, piece.label.as_deref()), &[&piece.cells, &home, &targets]));
+            features.push(thing(piece.kind, piece.label.as_deref(), &[&piece.cells, &home, &targets]));
         }
     }
     features
@@ -94,8 +121,8 @@ mod tests {
 
     fn alike(rules: &str, boards: [&str; 2]) -> bool {
         let rules = Rules::load(rules).unwrap();
-        let [one, other] =
-            boards.map(|text| super::likeness(&rules.level(&rules.board(text).unwrap()).unwrap()));
+        let [one, other] = boards
+            .map(|text| super::likeness(&rules.level(&rules.board(text).unwrap()).unwrap(), &rules.looks));
         one == other
     }
 
@@ -111,5 +138,11 @@ mod tests {
         let robots = |top: &str, bottom: &str| format!("+-+-+\n|{top}|\n+ + +\n|{bottom}|\n+-+-+");
         assert!(alike("ricochet-robots", [&robots("R|G", "r ."), &robots("R|B", ". b")]));
         assert!(!alike("ricochet-robots", [&robots("R|G", "r ."), &robots("R|G", "g .")]));
+    }
+
+    #[test]
+    fn arrows_turn_with_the_board() {
+        assert!(alike("ice-maze", ["@>E", "E<@"]) && alike("ice-maze", ["@>E", "@\nv\nE"]));
+        assert!(!alike("ice-maze", ["@>E", "E>@"]) && !alike("ice-maze", ["@>E", "@^E"]));
     }
 }

@@ -104,7 +104,7 @@ impl Plan<'_> {
             board,
             cost: solution.cost,
             solution: written.text().into(),
-            likeness: likeness(&level),
+            likeness: likeness(&level, &self.rules.looks),
         })
     }
 }
@@ -124,7 +124,7 @@ pub(crate) fn collect<E>(
             next += 1;
             let shortfall = result.as_ref().err().cloned();
             match result {
-                Ok(level) if seen.insert(level.likeness.clone()) => {
+                Ok(level) if seen.insert((level.cost, level.likeness.clone())) => {
                     (misses, repeats) = (0, 0);
                     emit(level);
                 }

@@ -250,8 +250,9 @@ impl<'a> Boards<'a> {
                 self.budget.tick()?;
                 let items = self.fixed.iter().chain(places.iter().map(|&at| &self.places[at].item));
                 let board = Design { items: items.cloned().collect(), picture: None };
-                let likeness = likeness(&self.plan.level(&board).map_err(Setback::Unplayable)?);
-                if seen.insert(likeness.clone()) {
+                let level = self.plan.level(&board).map_err(Setback::Unplayable)?;
+                let likeness = likeness(&level, &self.plan.rules.looks);
+                if seen.insert((cost, likeness.clone())) {
                     hardest.push(Ranked { rank: (Reverse(cost), unit, hardest.len()), likeness, board });
                 }
                 if hardest.len() == self.plan.request.count {

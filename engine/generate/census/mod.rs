@@ -63,7 +63,7 @@ struct Ranked<T> {
 fn keep_hardest<T>(boards: &mut Vec<Ranked<T>>, count: usize) {
     let mut seen = BTreeSet::new();
     boards.sort_by_key(|board| board.rank);
-    boards.retain(|board| seen.len() < count && seen.insert(board.likeness.clone()));
+    boards.retain(|board| seen.len() < count && seen.insert((board.rank.0, board.likeness.clone())));
 }
 
 /// A census, or a shard's part of one.

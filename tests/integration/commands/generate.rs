@@ -170,6 +170,19 @@ fn a_census_agrees_with_solving_each_board() {
 }
 
 #[test]
+fn a_mirror_image_is_another_level_if_it_has_another_cost() {
+    let rules = r#"Rules(format: 1, board: Grid(size: (3, 1), fixed: { "home": Centre }),
+        pieces: { "a": (count: 1) }, legend: { ".": Empty, "a": Piece("a") }, goal: On("a", "home"),
+        moves: [Walk(piece: "a", directions: Right), Walk(piece: "a", directions: Left, cost: 2)])"#;
+    let sandbox = Sandbox::with(&[("wind.ron", rules)]);
+    let census = sandbox.run("generate wind.ron --hardest --count 5 --json").exits(0);
+    assert_eq!(census.column("cost"), json!([2, 1, 0]));
+    let mut pack = boards(&sandbox.run("generate wind.ron --cost 1-2 --count 2 --json").exits(0));
+    pack.sort();
+    assert_eq!(pack, ["..a\n", "a..\n"]);
+}
+
+#[test]
 fn the_census_of_the_eight_puzzle_is_the_known_one() {
     let records = sandbox().run("generate tiles --hardest --json").exits(0).records();
     let Value::Object(census) = &records[0]["census"] else { panic!("{records:?}") };
