@@ -2,6 +2,7 @@
 
 mod order;
 mod report;
+mod shard_file;
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 pub(super) use order::Order;
 pub(super) use report::{Destination, Report};
+pub(super) use shard_file::ShardFile;
 
 use super::batch::Batch;
 use super::files::{Existing, write_whole};
@@ -16,9 +18,7 @@ use super::options::{LimitOptions, OutputOptions, RULES_HELP};
 use super::{Context, Page, input};
 use crate::board::Pack;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
-use crate::generate::{
-    Attempt, Interval, Part, Plan, Request, Setback, Shard, ShardFile, Size, Stock, Work, collect,
-};
+use crate::generate::{Attempt, Interval, Part, Plan, Request, Setback, Shard, Size, Stock, collect};
 use crate::search::Solver;
 
 const EXAMPLES: &str = "\
@@ -194,14 +194,14 @@ fn is_finished(path: &Path, shard: Shard, order: &Order) -> Result<bool, Error> 
     if !path.exists() {
         return Ok(false);
     }
-    let source = Source::from_path_within(path, ShardFile::<Order>::MAX_BYTES)?;
-    let why = match ShardFile::<Order>::read(&source) {
+    let source = Source::from_path_within(path, ShardFile::MAX_BYTES)?;
+    let why = match ShardFile::read(&source) {
         Ok(file) if file.shard != shard => format!("it is shard {}", file.shard),
         Ok(file) => match file.work.difference(order) {
             Some(difference) => format!("it is a shard of other work: {difference}"),
             None => return Ok(true),
         },
-        Err(_) if ShardFile::<Order>::could_be(&source) => return Ok(false),
+        Err(_) if ShardFile::could_be(&source) => return Ok(false),
         Err(error) => error.first().message().replace("this", "it"),
     };
     let fault =

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::Context;
 use super::batch::Batch;
-use super::generate::{Destination, Order, Report, next_attempts, with_usual_timeout};
+use super::generate::{Destination, Order, Report, ShardFile, next_attempts, with_usual_timeout};
 use super::options::{LimitOptions, OutputOptions};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
-use crate::generate::{Plan, ShardFile, collect};
+use crate::generate::{Plan, collect};
 use crate::rules::Rules;
 
 const EXAMPLES: &str = "\
@@ -32,7 +32,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(&self, context: &Context) -> Result<(), Error> {
-        let (order, mut part) = ShardFile::merge(self.files()?, |order: &Order| order.request.count)?;
+        let (order, mut part) = ShardFile::merge(self.files()?)?;
         let batch = Batch::start(&context.printer, with_usual_timeout(self.limits.solver(), &order.request));
         let mut report =
             Report::new(&order, &batch, &context.printer, self.output.json).to(&self.destination)?;
@@ -55,10 +55,10 @@ impl Args {
     }
 
     /// Every file is read, so that each faulty one is named.
-    fn files(&self) -> Result<Vec<(String, ShardFile<Order>)>, Error> {
+    fn files(&self) -> Result<Vec<(String, ShardFile)>, Error> {
         let (mut files, mut faults) = (Vec::new(), Vec::new());
         for path in self.shards.iter().flat_map(|path| shards_in(path)) {
-            let source = Source::from_path_within(&path, ShardFile::<Order>::MAX_BYTES);
+            let source = Source::from_path_within(&path, ShardFile::MAX_BYTES);
             match source.and_then(|source| ShardFile::read(&source)) {
                 Ok(file) => files.push((path.display().to_string(), file)),
                 Err(error) => faults.extend_from_slice(error.diagnostics()),

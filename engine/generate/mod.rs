@@ -33,7 +33,7 @@ pub(crate) use pack::{Attempt, Ending, Generated, Shortfall, collect};
 pub(crate) use plan::Plan;
 pub(crate) use random::digest;
 pub(crate) use request::{Interval, Request, Size, Stock};
-pub(crate) use shard::{Part, Shard, ShardFile, Work};
+pub(crate) use shard::{Part, Shard};
 
 use crate::analysis;
 use crate::diagnostic::{Diagnostic, Error, ErrorKind};

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::generate::{Plan, Request, Work, digest};
+use crate::generate::{Plan, Request, digest};
 use crate::rules::{Bundled, Rules};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -76,10 +76,9 @@ impl Order {
         words.extend(flags.into_iter().filter(|flag| flag.1).map(|flag| flag.0.into()));
         words.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")
     }
-}
 
-impl Work for Order {
-    fn difference(&self, other: &Self) -> Option<&'static str> {
+    /// What is different about another, if anything. Shards must agree on all of it.
+    pub fn difference(&self, other: &Self) -> Option<&'static str> {
         let template = |order: &Self| order.request.template.clone().map(|(_, text)| text);
         if self.rules_digest != other.rules_digest {
             Some("the rules differ")
