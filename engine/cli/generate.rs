@@ -4,7 +4,6 @@ mod order;
 mod report;
 mod shard_file;
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,9 +13,10 @@ pub(super) use shard_file::ShardFile;
 
 use super::batch::Batch;
 use super::files::{Existing, write_whole};
+use super::input::{self, Boards};
 use super::options::{LimitOptions, OutputOptions, RULES_HELP};
-use super::{Context, Page, input};
-use crate::board::Pack;
+use super::record::Subject;
+use super::{Context, Page};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
 use crate::generate::{Attempt, Interval, Part, Plan, Request, Setback, Shard, Size, Stock, collect};
 use crate::search::Solver;
@@ -112,11 +112,7 @@ impl Args {
     }
 
     fn request(&self) -> Result<Request, Error> {
-        let read = |path: &PathBuf| match path.to_str() {
-            Some("-") => Source::from_reader("-", io::stdin().lock(), Pack::MAX_BYTES),
-            _ => Source::from_path_within(path, Pack::MAX_BYTES),
-        };
-        let template = self.template.as_ref().map(read).transpose()?;
+        let template = Boards::new(self.template.as_slice()).sources().next().transpose()?;
         Ok(Request {
             template: template.map(|source| (source.name().into(), source.text().into())),
             size: self.size,
@@ -148,7 +144,7 @@ impl Args {
         }
         let mut page = Page::new(self.output.json);
         let status = if is_done { "skipped" } else { "written" };
-        let subject = super::record::Subject::file(Some(&path.display().to_string()));
+        let subject = Subject::file(Some(&path.display().to_string()));
         page.record(|| subject.record(status).with("shard", shard.to_string()));
         page.note(format_args!(
             "shard {shard} is {} {}",

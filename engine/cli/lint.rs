@@ -51,15 +51,15 @@ impl Args {
         }
         let idle = findings.idle.iter().flatten().map(|&rule| never_applies(&rules, rule));
         let warnings: Vec<_> = rules.warnings().iter().cloned().chain(idle).collect();
-        let mut page =
-            self.page(&Subject::file(Some(&self.rules.to_string_lossy())), &warnings, &mut findings);
+        let subject = Subject::file(Some(&self.rules.to_string_lossy()));
+        context.printer.print(self.page(&subject, &warnings, &mut findings));
         let levels = if self.boards.is_empty() {
             String::new()
         } else {
             format!(" and {}", counted(findings.levels, "level"))
         };
         let (errors, warnings) = (counted(findings.errors, "error"), counted(findings.warnings, "warning"));
-        context.printer.print(std::mem::replace(&mut page, Page::new(self.output.json)));
+        let mut page = Page::new(self.output.json);
         page.line(format_args!("checked the rules{levels}: {errors}, {warnings}"));
         context.printer.print(page);
         Ok(())

@@ -5,7 +5,7 @@ use super::canvas::Canvas;
 use super::design::{Design, Item};
 use super::forms::{Form, form_of};
 use super::random::Random;
-use super::supply::Stuff;
+use super::supply::{Stuff, goal_names};
 use crate::grid::{Cell, Word};
 
 /// Cells are tried at random this often, before all that fit are listed.
@@ -33,8 +33,8 @@ impl Changer<'_, '_> {
                 if placed >= limits.least && to_leave.is_some_and(|cells| room <= cells) {
                     break;
                 }
-                let (name, form) = plan.next_name(supply, &design.items);
-                match self.spot(&[&canvas], supply, name, form) {
+                let (name, forms) = plan.next_name(supply, &design.items);
+                match self.spot(&[&canvas], supply, name, forms) {
                     Some(item) => {
                         room = room.saturating_sub(item.cells.len());
                         canvas.add(&item);
@@ -65,9 +65,7 @@ impl Changer<'_, '_> {
         }
         // A goal often needs a place for each piece.
         let aims = || (0..).zip(&plan.supplies).filter(|(_, supply)| supply.in_goal);
-        let mechanics = &plan.rules.mechanics;
-        let is_named = |kind| mechanics.goal.text.contains(&format!("\"{}\"", mechanics.catalog[kind].name));
-        let placed = plan.base.start.pieces.iter().filter(|piece| is_named(piece.kind)).count();
+        let placed = plan.base.start.pieces.iter().filter(|piece| goal_names(plan.rules, piece.kind)).count();
         let added: usize =
             aims().filter(|it| matches!(it.1.stuff, Stuff::Piece(_))).map(|it| counts[it.0]).sum();
         for (index, supply) in aims().filter(|it| matches!(it.1.stuff, Stuff::Terrain(_))) {
@@ -84,10 +82,9 @@ impl Changer<'_, '_> {
         canvases: &[&Canvas],
         supply: usize,
         name: Option<Word>,
-        form: Option<&Form>,
+        forms: &[Form],
     ) -> Option<Item> {
         let plan = self.plan;
-        let forms = form.map_or(&plan.supplies[supply].forms[..], std::slice::from_ref);
         let fits = |item: &Item| canvases.iter().all(|canvas| canvas.fits(item));
         for _ in 0..GUESSES {
             let (one, other) = (self.random.pick(forms)?, self.random.pick(forms)?);
@@ -153,13 +150,18 @@ impl Changer<'_, '_> {
         let canvases: Vec<&Canvas> = [&start].into_iter().chain(&picture).collect();
         let item = match old {
             Some(old) => self.nudge(&canvases, &old).or_else(|| {
-                let form = form_of(&old.cells, &plan.base.topology);
-                let form = (old.name.is_some() && plan.rules.mechanics.reads.picture).then_some(&form);
-                self.spot(&canvases, supply, old.name, form)
+                let own = [form_of(&old.cells, &plan.base.topology)];
+                let keeps_form = old.name.is_some() && plan.rules.mechanics.reads.picture;
+                self.spot(
+                    &canvases,
+                    supply,
+                    old.name,
+                    if keeps_form { &own } else { &plan.supplies[supply].forms },
+                )
             }),
             None => {
-                let (name, form) = plan.next_name(supply, &design.items);
-                self.spot(&canvases, supply, name, form)
+                let (name, forms) = plan.next_name(supply, &design.items);
+                self.spot(&canvases, supply, name, forms)
             }
         };
         design.items.push(item?);
@@ -178,12 +180,8 @@ impl Changer<'_, '_> {
         let (plan, changing) = (self.plan, design.picture.as_mut().filter(|items| !items.is_empty())?);
         let old = changing.remove(self.random.below(changing.len()));
         let canvas = Canvas::new(plan, plan.scenery(&design.items).chain(&*changing));
-        changing.push(self.spot(
-            &[&canvas],
-            old.supply,
-            old.name,
-            Some(&form_of(&old.cells, &plan.base.topology)),
-        )?);
+        let own = [form_of(&old.cells, &plan.base.topology)];
+        changing.push(self.spot(&[&canvas], old.supply, old.name, &own)?);
         Some(design)
     }
 }

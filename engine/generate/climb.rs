@@ -169,8 +169,8 @@ impl<'a> Climber<'a> {
         let Some(design) = self.changer().scatter() else {
             return Err(Setback::Unplayable("the pieces found no room on the board".into()));
         };
-        if self.random.one_in(2) || self.plan.supplies.is_empty() {
-            let is_only = self.plan.supplies.is_empty();
+        let is_only = self.plan.supplies.is_empty();
+        if self.random.one_in(2) || is_only {
             return self.judge(&design, is_only, NO_BAR);
         }
         let moves = self.random.below(16);

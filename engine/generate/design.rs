@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Plan;
 use super::forms::Form;
-use super::supply::Stuff;
+use super::supply::{Stuff, Supply};
 use crate::grid::{Arrangement, Cells, Floor, Level, PlacedPiece, PlacedTerrain, Setup, Word};
 
 /// One thing that was added.
@@ -37,27 +37,26 @@ impl Plan<'_> {
         items.iter().filter(|item| !self.fate(item.supply).changes())
     }
 
-    /// The name that the next item of a supply must have, and the form that goes with that name.
-    pub(super) fn next_name(&self, supply: usize, items: &[Item]) -> (Option<Word>, Option<&Form>) {
-        let (stuff, format) = (self.supplies[supply].stuff, &self.rules.format);
+    /// The name that the next item of a supply must have, and the forms that it may have.
+    pub(super) fn next_name(&self, supply: usize, items: &[Item]) -> (Option<Word>, &[Form]) {
+        let (&Supply { stuff, ref forms, .. }, format) = (&self.supplies[supply], &self.rules.format);
         let is_free = |name: &Word| {
             !items.iter().any(|it| it.name.as_ref() == Some(name) && self.supplies[it.supply].stuff == stuff)
         };
         let kind = match stuff {
             Stuff::Piece(kind) => kind,
-            Stuff::Target => return (self.target_names.iter().find(|name| is_free(name)).cloned(), None),
-            _ => return (None, None),
+            Stuff::Target => return (self.target_names.iter().find(|name| is_free(name)).cloned(), forms),
+            _ => return (None, forms),
         };
-        let forms = &self.supplies[supply].forms;
         let mut awaited = self.awaited.iter().filter(|it| it.kind == kind && is_free(&it.name));
         if let Some(piece) = awaited.find(|it| it.form.as_ref().is_none_or(|form| forms.contains(form))) {
-            return (Some(piece.name.clone()), piece.form.as_ref());
+            return (Some(piece.name.clone()), piece.form.as_ref().map_or(forms, std::slice::from_ref));
         }
         // A picture that is drawn here will show every piece, and so single out those with names.
         let pictured = self.rules.mechanics.reads.picture && self.base.picture.is_none();
         let matters = self.fate(supply).told_apart || pictured && !format.has_nameless(kind);
         let mut names = format.names_for(kind).take_while(|_| matters);
-        (names.find(|name| is_free(name) && !self.template_has(name)), None)
+        (names.find(|name| is_free(name) && !self.template_has(name)), forms)
     }
 
     /// The template's pieces come first, and then the items' in their order.
@@ -103,6 +102,11 @@ impl Plan<'_> {
         if !format.draw(&setup).is_exact() {
             return Err("the legend has no symbols for such a board".into());
         }
+        self.level_of(setup)
+    }
+
+    /// The board needn't be one that the rule file allows.
+    pub(super) fn level_of(&self, setup: Setup) -> Result<Level, String> {
         Level::new(Arc::clone(&self.rules.mechanics), Arc::new(setup), self.metric)
     }
 

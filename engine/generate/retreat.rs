@@ -1,7 +1,6 @@
 //! Playing backwards, so that the position reached is known to have a solution.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
 
 use super::design::Design;
 use super::random::{Random, scramble, thing_hash};
@@ -28,8 +27,7 @@ pub(super) fn roomy_level(plan: &Plan, design: &Design) -> Result<Level, Setback
         // Copies in one place are one thing at the start, but count towards how many there can be.
         roomy.items.extend(model.into_iter().flat_map(|item| std::iter::repeat_n(item.clone(), spare)));
     }
-    let mechanics = Arc::clone(&plan.rules.mechanics);
-    Level::new(mechanics, Arc::new(plan.setup(&roomy)), plan.metric).map_err(Setback::Unplayable)
+    plan.level_of(plan.setup(&roomy)).map_err(Setback::Unplayable)
 }
 
 /// A position as a set of facts, on a machine that can play any placement.

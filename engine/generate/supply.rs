@@ -46,6 +46,10 @@ impl Stuff {
     }
 }
 
+pub(super) fn goal_names(rules: &Rules, kind: Kind) -> bool {
+    rules.mechanics.goal.text.contains(&format!("\"{}\"", rules.mechanics.catalog[kind].name))
+}
+
 /// Works out the supplies from the request, the rules' counts and what the board has already.
 pub(super) struct Stocktaker<'a> {
     pub rules: &'a Rules,
@@ -152,9 +156,7 @@ impl Stocktaker<'_> {
     }
 
     fn supply(&self, stuff: Stuff, (least, most): (usize, usize), cells: Option<u32>) -> Supply {
-        let mechanics = &self.rules.mechanics;
-        let name = stuff.kind().map(|kind| format!("\"{}\"", mechanics.catalog[kind].name));
-        let in_goal = name.is_some_and(|name| mechanics.goal.text.contains(&name));
+        let in_goal = stuff.kind().is_some_and(|kind| goal_names(self.rules, kind));
         Supply { stuff, least, most, forms: self.forms(stuff, cells), in_goal }
     }
 

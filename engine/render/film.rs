@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::scene::{Item, Point};
 use super::stage::{Cast, Identity, Stage};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind};
-use crate::grid::{Action, Direction, GridState, Move, Role};
+use crate::grid::{Action, Direction, GridState, Move};
 use crate::search::{Cost, Puzzle};
 
 /// The most things in all the frames of a film.
@@ -85,9 +85,7 @@ impl Stage<'_> {
         let ((x, y), (to_x, to_y)) = (topology.xy(action.from), topology.xy(to));
         let Direction { x: right, y: down } = way;
         let is_in_line = (to_x - x) * down == (to_y - y) * right;
-        let mut others =
-            state.pieces().filter(|&(piece, _)| piece != mover && scenery.info(piece).role == Role::Piece);
-        is_in_line && others.any(|(piece, _)| scenery.covers(piece, next))
+        is_in_line && state.pieces().any(|(piece, _)| piece != mover && scenery.covers(piece, next))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use super::units::Unit;
 use super::{Findings, Ranked, Tally, reversible};
@@ -13,7 +12,7 @@ use crate::generate::graph::Graph;
 use crate::generate::likeness::likeness;
 use crate::generate::starts::{item_of, pinned_things};
 use crate::generate::{Plan, Setback};
-use crate::grid::{Level, Position, Snapshot, Turn};
+use crate::grid::{Position, Snapshot, Turn};
 use crate::packed::{Fact, KeyBuffer, Machine, Scope, Slot, ones};
 use crate::search::{Budget, Cost, Limit, Reservation};
 
@@ -28,11 +27,7 @@ pub(super) fn survey(
     budget: &Budget,
 ) -> Result<Findings, Setback> {
     budget.check()?;
-    let level = match Level::new(
-        Arc::clone(&plan.rules.mechanics),
-        Arc::new(plan.setup(&unit.design)),
-        plan.metric,
-    ) {
+    let level = match plan.level_of(plan.setup(&unit.design)) {
         Ok(level) => level,
         Err(why) => {
             let tally = Tally { refusal: Some((unit.index, why)), ..Tally::default() };

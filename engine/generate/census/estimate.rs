@@ -1,6 +1,7 @@
 //! The size of a census before it is taken, by Knuth's method: follow random ways down the tree of
 //! placements, and multiply the numbers of choices.
 
+use super::units;
 use crate::generate::Plan;
 use crate::generate::canvas::Canvas;
 use crate::generate::random::Random;
@@ -20,8 +21,7 @@ pub(crate) struct Estimate {
 
 impl Plan<'_> {
     pub fn estimate(&self) -> Estimate {
-        let mut order: Vec<usize> = (0..self.supplies.len()).collect();
-        order.sort_by_key(|&supply| self.fate(supply).roams());
+        let order = units::order(self);
         let choices: usize = self.supplies.iter().map(|supply| supply.most * supply.forms.len()).sum();
         let samples = (WORK / (1 + choices * self.base.topology.len())).clamp(SAMPLES.0, SAMPLES.1);
         let (mut random, mut mean) = (Random::new(0, 0), Estimate::default());
@@ -43,8 +43,7 @@ impl Plan<'_> {
             let counts = supply.most - supply.least + 1;
             ways.boards *= counts as f64;
             for _ in 0..supply.least + random.below(counts) {
-                let (name, form) = self.next_name(index, &items);
-                let forms = form.map_or(&supply.forms[..], std::slice::from_ref);
+                let (name, forms) = self.next_name(index, &items);
                 let spots: Vec<_> = forms.iter().flat_map(|form| canvas.spots(index, &name, form)).collect();
                 let Some(item) = random.pick(&spots) else { return Estimate::default() };
                 nameless += f64::from(name.is_none());

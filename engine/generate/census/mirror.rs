@@ -59,7 +59,7 @@ impl Mirrors {
 /// A level with the most that a board can have of every form, in which all pieces count as moving.
 /// `None` if more than nameless pieces is left to place, or modifiers may tell starts apart.
 fn open_level(plan: &Plan, canvas: &Canvas) -> Option<Level> {
-    let mut mechanics = Mechanics { memo: Default::default(), ..Mechanics::clone(&plan.rules.mechanics) };
+    let mut mechanics = Mechanics::clone(&plan.rules.mechanics);
     let is_plain = mechanics.modifiers.is_empty() && !mechanics.reads.picture && plan.awaited.is_empty();
     let mut design = Design::default();
     for (index, supply) in plan.supplies.iter().enumerate() {

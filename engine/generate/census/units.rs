@@ -17,11 +17,16 @@ pub(super) struct Unit {
 
 type Flow = ControlFlow<Setback>;
 
-pub(super) fn each(plan: &Plan, budget: &Budget, mut visit: impl FnMut(&Design) -> Flow) -> Flow {
+/// The supplies, with those that roam last.
+pub(super) fn order(plan: &Plan) -> Vec<usize> {
     let mut order: Vec<usize> = (0..plan.supplies.len()).collect();
     order.sort_by_key(|&supply| plan.fate(supply).roams());
+    order
+}
+
+pub(super) fn each(plan: &Plan, budget: &Budget, mut visit: impl FnMut(&Design) -> Flow) -> Flow {
     Lister { plan, budget, canvas: Canvas::new(plan, []), design: Design::default(), visit: &mut visit }
-        .supplies(&order)
+        .supplies(&order(plan))
 }
 
 struct Lister<'a> {
@@ -67,8 +72,7 @@ impl Lister<'_> {
     }
 
     fn choices(&self, supply: usize) -> Vec<Item> {
-        let (name, form) = self.plan.next_name(supply, &self.design.items);
-        let forms = form.map_or(&self.plan.supplies[supply].forms[..], std::slice::from_ref);
+        let (name, forms) = self.plan.next_name(supply, &self.design.items);
         let each = if self.plan.fate(supply).roams() { 1 } else { usize::MAX };
         forms.iter().flat_map(|form| self.canvas.spots(supply, &name, form).into_iter().take(each)).collect()
     }
