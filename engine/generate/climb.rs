@@ -153,8 +153,8 @@ impl<'a> Climber<'a> {
             }
             // A small loss now and then gets a climb off a low peak.
             let slack = if self.random.one_in(8) { 1 + current.cost / 16 } else { 0 };
-            let bar = (Reverse(current.gap + if current.gap > 0 { slack } else { 0 }), current.merit().1);
-            let bar = (bar.0, bar.1, current.cost.saturating_sub(slack));
+            let gap = if current.gap > 0 { current.gap.saturating_add(slack) } else { 0 };
+            let bar = (Reverse(gap), current.merit().1, current.cost.saturating_sub(slack));
             let Some(next) = self.attempt(|this| this.neighbour(&current, bar))? else { continue };
             if next.merit() > peak {
                 (peak, last_gain) = (next.merit(), steps);

@@ -227,7 +227,8 @@ impl Stocktaker<'_> {
             let found = if fewest > allowed { fewest } else { most };
             return Err(refusal(format!("a board has {rule} {}, not {found}", quoted(name)), None));
         }
-        if fewest > symbols && fewest <= self.room() {
+        // Pieces' names are only counted as far as the board has room, which is checked later.
+        if fewest > symbols && (stuff == Stuff::Target || fewest <= self.room()) {
             let message = format!("the legend has symbols for {symbols} {}, not {fewest}", quoted(name));
             return Err(refusal(message, None));
         }
@@ -249,7 +250,10 @@ impl Stocktaker<'_> {
             supplies.iter().map(|it| it.least / if shared || it.stuff.edge().is_some() { 64 } else { 1 });
         let (needed, room) = (flat.fold(solid, usize::max), self.room());
         if needed > room {
-            return Err(refusal(format!("these pieces need {needed} cells, and the board has {room}"), None));
+            return Err(refusal(
+                format!("the board has too few open cells: {room}, where these pieces need {needed}"),
+                None,
+            ));
         }
         Ok(())
     }

@@ -204,8 +204,9 @@ impl<'a> Report<'a> {
 }
 
 fn explain(Shortfall { boards, closest, flaws, refusal }: &Shortfall) -> String {
-    let boards = counted(*boards as usize, "board");
+    let (is_none, boards) = (*boards == 0, counted(*boards as usize, "board"));
     match (closest, refusal) {
+        (None, Some(why)) if is_none => format!("no board was a level: {why}"),
         (Some(cost), _) if flaws.is_empty() => format!("the closest of {boards} costs {cost}"),
         (Some(cost), _) => {
             format!("the closest of {boards} costs {cost}, but {}", listed(flaws.clone(), "and"))

@@ -104,12 +104,15 @@ fn a_request_that_cannot_be_met_gives_what_was_found_and_why() {
     sandbox.run("generate jumpin one.txt --pieces fox=0 --cost 9").exits(3).warns("costs 2");
     let ran = sandbox.run("generate rush-hour --cost 200 --timeout 50ms --json").exits(3);
     assert_eq!(ran.column("limit"), json!(["time"]));
+    sandbox.run(&format!("generate lights-out --size 2 --cost {} --max-states 5k", u64::MAX)).exits(3);
 }
 
 #[test]
 fn a_request_that_makes_no_sense_is_refused() {
     let sandbox = sandbox();
+    sandbox.write("arena.txt", "+-+-+\n|r .|\n+ + +\n|. .|\n+-+-+\n");
     for (arguments, message) in [
+        ("ricochet-robots arena.txt --pieces target=5", "symbols for 4"),
         ("jumpin --pieces rabit=1", "did you mean"),
         ("jumpin --pieces rabbit=4", "1 to 3"),
         ("jumpin --pieces fox=1,fox=2", "twice"),
@@ -117,7 +120,7 @@ fn a_request_that_makes_no_sense_is_refused() {
         ("jumpin --size 6x6", "5x5"),
         ("jumpin --needs Fly", "no rule called"),
         ("jumpin pack.txt", "a template is one board"),
-        ("sokoban --size 4 --pieces box=9", "cells"),
+        ("sokoban --size 4 --pieces box=9", "too few open cells: 4, where these pieces need 10"),
         ("sokoban --size 5000", "at most 10000 cells"),
         ("castle", "template"),
     ] {
