@@ -16,6 +16,8 @@ use crate::search::Cost;
 const MOST_BYTES: usize = 100 << 20;
 /// Once a page has this much, further levels can only be watched.
 const MOST_GRAPH_BYTES: usize = 20 << 20;
+/// Whatever is asked for. So many take about 500 MB to work out, and 50 MB of a page.
+const MOST_POSITIONS: usize = 200_000;
 
 /// One level of a page, as HTML.
 pub(crate) struct Chapter {
@@ -50,7 +52,10 @@ impl Stage<'_> {
             (items.numbers(&frame.cast), glides, frame.moves, frame.cost, frame.is_solved)
         });
         let frames = frames.collect();
-        let graph = graph::explore(&mut self, &mut items, most_positions)?.as_ref().map(json).transpose()?;
+        let graph = graph::explore(&mut self, &mut items, most_positions.min(MOST_POSITIONS))?
+            .as_ref()
+            .map(json)
+            .transpose()?;
         let data = json(&Data { note, items, moves: script.texts, frames })?;
         let picture = Element { scene: &self.scene, size: None }.to_string();
         Ok(Chapter { picture, data, graph_bytes: graph.as_ref().map_or(0, String::len), graph })
