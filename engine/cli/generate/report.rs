@@ -41,7 +41,9 @@ pub(in crate::cli) struct Report<'a> {
 
 /// So that long work doesn't end with nowhere to put it.
 pub(super) fn check_folder(file: &Path) -> Result<(), Error> {
-    if file.parent().is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir()) {
+    let names_folder = file.to_string_lossy().ends_with(std::path::is_separator);
+    let folder = if names_folder { Some(file) } else { file.parent() };
+    if folder.is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir()) {
         return Ok(());
     }
     let message = "this file can't be written: its folder doesn't exist";

@@ -123,6 +123,8 @@ fn a_request_that_makes_no_sense_is_refused() {
         ("sokoban --size 4 --pieces box=9", "too few open cells: 4, where these pieces need 10"),
         ("sokoban --size 5000", "at most 10000 cells"),
         ("castle", "template"),
+        ("jumpin -o nowhere/pack.txt", "its folder doesn't exist"),
+        ("jumpin --shard 1/2 -o nowhere/", "its folder doesn't exist"),
     ] {
         sandbox.run(&format!("generate {arguments}")).exits(2).warns(message);
     }
