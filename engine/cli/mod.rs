@@ -92,6 +92,7 @@ struct Context {
 /// }
 /// ```
 pub fn run(registry: &Registry) -> ExitCode {
+    crate::search::keep_small_freed_blocks();
     let context = Context { registry: registry.clone(), printer: Printer::default() };
     match Cli::try_parse() {
         Ok(Cli { command }) => command.run(&context),

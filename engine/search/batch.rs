@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::prefilter::Prefilter;
-use super::{Id, Space, States, Store, Successors};
+use super::{Space, States, Store, Successors};
 
 /// A batch is full at about this many bytes of successors, or this many parents.
 const FULL: usize = 4096;
@@ -28,13 +28,13 @@ impl<L: States> Batch<L> {
     pub(super) fn fill<E>(
         &mut self,
         parents: Range<usize>,
-        mut expand: impl FnMut(Id, &mut Successors<L>) -> Result<(), E>,
+        mut expand: impl FnMut(usize, &mut Successors<L>) -> Result<(), E>,
     ) -> Result<(), E> {
         self.successors.clear();
         self.ends.clear();
         let enough = FULL / self.successors.states.state_bytes().max(size_of::<u64>());
-        for id in parents.take(FULL) {
-            expand(id as Id, &mut self.successors)?;
+        for parent in parents.take(FULL) {
+            expand(parent, &mut self.successors)?;
             self.ends.push(self.successors.len());
             if self.successors.len() >= enough {
                 break;
@@ -51,12 +51,21 @@ impl<L: States> Batch<L> {
         self.ends.last().copied().unwrap_or(0)
     }
 
+    /// Where each parent's successors end.
+    pub(super) fn ends(&self) -> &[usize] {
+        &self.ends
+    }
+
+    pub(super) fn successors_mut(&mut self) -> &mut L {
+        &mut self.successors.states
+    }
+
     /// Weeds out nearly all the successors that `store` has already.
     pub(super) fn sift(&mut self, store: &Store<L>) {
         let len = self.generated();
         self.kept_before.resize(self.kept_before.len().max(len + 1), 0);
         let kept_after = &mut self.kept_before[1..=len];
-        self.prefilter.sift(store, &self.successors.states, len, |at, _, kept| kept_after[at] = kept);
+        self.prefilter.sift(store, &self.successors.states, 0..len, |at, _, kept| kept_after[at] = kept);
     }
 
     /// The places and hashes of the successors that were kept.

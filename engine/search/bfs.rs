@@ -19,45 +19,32 @@ pub(super) struct Bfs<'a, S: Space> {
     /// The next state to expand.
     pub(super) next: usize,
     /// The cost of every move so far.
-    step: Option<Cost>,
+    pub(super) step: Option<Cost>,
+    /// How many layers are expanded.
+    pub(super) depth: Cost,
+    /// Whether the last state in the store is a goal.
+    has_goal: bool,
     scratch: S::Scratch,
     batch: Batch<S::States>,
     /// How many states were stored before each one that the prefilter kept, and after the last.
     stored_before: Vec<Id>,
+    /// The batch's part of `children`.
+    counts: Vec<u64>,
 }
 
-/// Searches layer by layer. `expand_layer` does the work of [`Bfs::expand_up_to`].
-pub(super) fn search<'a, S: Space>(
-    space: &'a S,
-    meter: &mut Meter,
-    mut expand_layer: impl FnMut(&mut Bfs<'a, S>, usize, &mut Meter) -> Result<bool, EarlyEnd>,
-) -> Found<S> {
-    if !S::OPAQUE && space.uniform_cost().is_none() {
-        return Err(SearchError::CostsDiffer.into());
-    }
+pub(super) fn search<S: Space>(space: &S, meter: &mut Meter) -> Found<S> {
     let mut bfs = Bfs::new(space, meter)?;
-    if space.is_goal(bfs.store.get(0)) {
-        return Ok(Some(bfs.into_path()));
+    while !bfs.is_over() {
+        bfs.expand_layer(meter)?;
     }
-    let mut depth: Cost = 0;
-    while bfs.next < bfs.store.len() {
-        // The moves out of this layer count towards the bound only if their cost is known.
-        meter.lower_bound = bfs.step.unwrap_or(0).saturating_mul(depth + Cost::from(!S::OPAQUE));
-        depth += 1;
-        let layer_end = bfs.store.len();
-        if expand_layer(&mut bfs, layer_end, meter)? {
-            bfs.check_remaining_costs(layer_end, meter)?;
-            if bfs.step.unwrap_or(0).saturating_mul(depth) == Cost::MAX {
-                return Err(SearchError::CostOverflow.into());
-            }
-            return Ok(Some(bfs.into_path()));
-        }
-    }
-    Ok(None)
+    bfs.conclude()
 }
 
 impl<'a, S: Space> Bfs<'a, S> {
-    fn new(space: &'a S, meter: &mut Meter) -> Result<Self, EarlyEnd> {
+    pub(super) fn new(space: &'a S, meter: &mut Meter) -> Result<Self, EarlyEnd> {
+        if !S::OPAQUE && space.uniform_cost().is_none() {
+            return Err(SearchError::CostsDiffer.into());
+        }
         meter.new_state()?;
         let store = Store::new(space.start(), meter.budget)?;
         Ok(Self {
@@ -65,25 +52,37 @@ impl<'a, S: Space> Bfs<'a, S> {
             children: Column::new(),
             next: 0,
             step: space.uniform_cost(),
+            depth: 0,
+            has_goal: space.is_goal(store.get(0)),
             scratch: space.scratch(),
             batch: Batch::new(space, store.states()),
             stored_before: Vec::new(),
+            counts: Vec::new(),
             store,
         })
     }
 
-    /// Expands the states below the id `end`, or until it stores a goal, which it then tells.
+    pub(super) fn is_over(&self) -> bool {
+        self.has_goal || self.next == self.store.len()
+    }
+
+    /// Expands a layer, or as much of it as it takes to store a goal.
     ///
     /// Whatever ends the search is met, and counted, as if states were expanded one at a time.
-    pub(super) fn expand_up_to(&mut self, end: usize, meter: &mut Meter) -> Result<bool, EarlyEnd> {
+    pub(super) fn expand_layer(&mut self, meter: &mut Meter) -> Result<(), EarlyEnd> {
+        // The moves out of this layer count towards the bound only if their cost is known.
+        meter.lower_bound = self.step.unwrap_or(0).saturating_mul(self.depth + Cost::from(!S::OPAQUE));
+        self.depth += 1;
+        let end = self.store.len();
         while self.next < end {
             let filled = self.fill_batch(end, meter);
-            if self.store_batch(meter)? {
-                return Ok(true);
+            self.has_goal = self.store_batch(meter)?;
+            if self.has_goal {
+                return self.check_remaining_costs(end, meter);
             }
             filled?;
         }
-        Ok(false)
+        Ok(())
     }
 
     fn fill_batch(&mut self, end: usize, meter: &mut Meter) -> Result<(), EarlyEnd> {
@@ -91,7 +90,7 @@ impl<'a, S: Space> Bfs<'a, S> {
         self.batch.fill(self.next..end, |id, out| {
             meter.expansion()?;
             let first = out.len();
-            space.expand(scratch, store.get(id), out)?;
+            space.expand(scratch, store.get(id as Id), out)?;
             if S::OPAQUE && (first..out.len()).any(|at| *step.get_or_insert(out.cost(at)) != out.cost(at)) {
                 return Err(SearchError::CostsDiffer.into());
             }
@@ -109,12 +108,12 @@ impl<'a, S: Space> Bfs<'a, S> {
             self.batch.end_at(at);
             meter.counts.expanded = (self.next + self.batch.parents()) as u64;
         }
-        let mut before = self.stored_before[0];
-        let counts = self
-            .batch
-            .kept_ends()
-            .map(|end| self.stored_before[end] - replace(&mut before, self.stored_before[end]));
-        self.children.extend(counts, meter.budget)?;
+        let (stored, mut before) = (&self.stored_before[..], self.stored_before[0]);
+        self.counts.resize(self.batch.parents(), 0);
+        for (count, end) in self.counts.iter_mut().zip(self.batch.kept_ends()) {
+            *count = (stored[end] - replace(&mut before, stored[end])).into();
+        }
+        self.children.extend(&self.counts, meter.budget)?;
         self.next += self.batch.parents();
         meter.counts.generated += self.batch.generated() as u64;
         meter.counts.stored = self.store.len() as u64;
@@ -161,21 +160,48 @@ impl<'a, S: Space> Bfs<'a, S> {
         Ok(())
     }
 
-    /// The path to the state that was stored last.
-    fn into_path(self) -> Path<S::States> {
-        let mut id = self.store.len() - 1;
-        let mut ids = vec![id];
-        let mut first_child = self.store.len();
-        for parent in (0..self.next).rev() {
-            first_child -= self.children.get(parent) as usize;
-            if first_child <= id {
-                id = parent;
-                ids.push(id);
-            }
+    /// The answer of a search that is over.
+    pub(super) fn conclude(self) -> Found<S> {
+        if !self.has_goal {
+            return Ok(None);
         }
-        let costs = vec![self.step.unwrap_or(0); ids.len() - 1];
-        Path { states: self.store.into_path(ids.into_iter().rev()), costs }
+        let ids = lineage(&self.children, self.store.len(), 0);
+        path::<S>(self.store.into_path(ids.into_iter()), self.step.unwrap_or(0))
     }
+}
+
+/// The ids on the way to the last of so many states. `children` has the number of each expanded
+/// state's children, above `other_bits` bits of something else.
+pub(super) fn lineage(children: &Column, states: usize, other_bits: u32) -> Vec<usize> {
+    const STRIDE: usize = 512;
+    let count = |parents| children.sum(parents, |entry| entry >> other_bits) as usize;
+    let (mut ids, mut parent, mut first_child) = (vec![states - 1], children.len(), states);
+    while let Some(&id @ 1..) = ids.last() {
+        // Parents whose children all came later are passed in strides, where they are many.
+        while first_child - id >= STRIDE && parent >= STRIDE {
+            let passed = count(parent - STRIDE..parent);
+            if first_child - passed <= id {
+                break;
+            }
+            (parent, first_child) = (parent - STRIDE, first_child - passed);
+        }
+        while first_child > id {
+            parent -= 1;
+            first_child -= count(parent..parent + 1);
+        }
+        ids.push(parent);
+    }
+    ids.reverse();
+    ids
+}
+
+/// The path through these states, by moves that each cost `step`.
+pub(super) fn path<S: Space>(states: S::States, step: Cost) -> Found<S> {
+    let costs = vec![step; states.len() - 1];
+    if step.saturating_mul(costs.len() as Cost) == Cost::MAX {
+        return Err(SearchError::CostOverflow.into());
+    }
+    Ok(Some(Path { states, costs }))
 }
 
 /// Why a successor ended the search.
@@ -183,4 +209,25 @@ impl<'a, S: Space> Bfs<'a, S> {
 enum Last {
     Goal,
     OverLimit,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::{Budget, Solver};
+
+    #[test]
+    fn counts_of_children_give_the_ancestors_that_pointers_would() {
+        let budget = Budget::start(&Solver::new());
+        let (mut children, mut parents) = (Column::new(), vec![0]);
+        for parent in 0..20_000 {
+            let count = if parent < 9 { 2 } else { parent * 7 % 13 % 4 };
+            parents.extend(std::iter::repeat_n(parent, count));
+            children.push((count << 2 | (parent % 4)) as u64, &budget).unwrap();
+            if count > 0 && parent % 97 == 0 {
+                let up = std::iter::successors(Some(parents.len() - 1), |&id| (id > 0).then(|| parents[id]));
+                assert!(lineage(&children, parents.len(), 2).into_iter().rev().eq(up), "{parent}");
+            }
+        }
+    }
 }

@@ -110,14 +110,18 @@ impl Budget {
         self.solver.memory.limit().saturating_sub(self.solver.memory.used())
     }
 
-    /// How many threads one piece of work may use.
-    pub(crate) fn threads(&self) -> usize {
-        let threads = match self.solver.threads {
+    /// How many threads one piece of work may use when it runs alone.
+    pub(super) fn most_threads(&self) -> usize {
+        match self.solver.threads {
             0 => rayon::current_num_threads(),
             threads => threads,
-        };
+        }
+    }
+
+    /// How many threads one piece of work may use now.
+    pub(crate) fn threads(&self) -> usize {
         let sharers = self.solver.sharers.as_ref().map_or(1, |sharers| sharers.load(Relaxed));
-        (threads / sharers.max(1)).max(1)
+        (self.most_threads() / sharers.max(1)).max(1)
     }
 
     /// Adds to the counts. Searches do so themselves.
@@ -147,6 +151,11 @@ impl Budget {
     /// How many more states may be stored.
     pub(crate) fn states_left(&self) -> u64 {
         self.solver.max_states.map_or(u64::MAX, |most| most.saturating_sub(self.stored()))
+    }
+
+    /// How many more expansions a search may make that counts those against the limit on states.
+    pub(super) fn expansions_left(&self) -> u64 {
+        self.solver.max_states.map_or(u64::MAX, |most| most.saturating_sub(self.expanded()))
     }
 
     /// All the work so far, with no shortcuts listed.

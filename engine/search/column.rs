@@ -1,5 +1,7 @@
 //! A list of numbers that is only as wide as its largest one.
 
+use std::ops::Range;
+
 use super::{Budget, Limit};
 
 /// One number for each state. Most puzzles' costs fit in a byte, yet any `u64` is allowed.
@@ -42,43 +44,57 @@ impl Column {
     #[inline(always)]
     pub(super) fn push(&mut self, value: u64, budget: &Budget) -> Result<(), Limit> {
         let fits = any_width!(self, list => value.try_into().map(|value| list.push(value)).is_ok());
-        if fits { Ok(()) } else { self.widen_and_push(value, budget) }
+        if fits { Ok(()) } else { self.extend(&[value], budget) }
     }
 
-    /// Like `push` for each of `values`, but the width is looked up once while they fit.
-    #[inline(always)]
-    pub(super) fn extend(
-        &mut self,
-        mut values: impl Iterator<Item = u32>,
-        budget: &Budget,
-    ) -> Result<(), Limit> {
-        while let Some(wide) = any_width!(self, list => values.find(|&value| u64::from(value).try_into().map(|value| list.push(value)).is_err()))
-        {
-            self.widen_and_push(wide.into(), budget)?;
+    /// Like `push` for each of `values`.
+    pub(super) fn extend(&mut self, values: &[u64], budget: &Budget) -> Result<(), Limit> {
+        let bits = values.iter().fold(0, |bits, value| bits | value);
+        while bits.unbounded_shr(8 * any_width!(&*self, list => entry_bytes(list)) as u32) != 0 {
+            self.widen(budget)?;
+        }
+        match self {
+            Self::Bytes(list) => list.extend(values.iter().map(|&value| value as u8)),
+            Self::Shorts(list) => list.extend(values.iter().map(|&value| value as u16)),
+            Self::Words(list) => list.extend(values.iter().map(|&value| value as u32)),
+            Self::Longs(list) => list.extend(values),
         }
         Ok(())
     }
 
     #[cold]
-    fn widen_and_push(&mut self, value: u64, budget: &Budget) -> Result<(), Limit> {
+    fn widen(&mut self, budget: &Budget) -> Result<(), Limit> {
         fn widened<A: Copy, B: From<A>>(list: &[A]) -> Vec<B> {
             list.iter().map(|&value| value.into()).collect()
         }
-        let copy = budget.reserve(2 * self.bytes())?;
+        let _copy = budget.reserve(2 * self.bytes())?;
         match self {
             Self::Bytes(list) => *self = Self::Shorts(widened(list)),
             Self::Shorts(list) => *self = Self::Words(widened(list)),
             Self::Words(list) => *self = Self::Longs(widened(list)),
             Self::Longs(_) => unreachable!("every number fits"),
         }
-        drop(copy);
-        self.push(value, budget)
+        Ok(())
+    }
+
+    /// The sum of what `measure` makes of some of the numbers.
+    #[inline(always)]
+    pub(super) fn sum(&self, places: Range<usize>, measure: impl Fn(u64) -> u64) -> u64 {
+        any_width!(self, list => list[places].iter().map(|&value| measure(value.into())).sum())
+    }
+
+    pub(super) fn len(&self) -> usize {
+        any_width!(self, list => list.len())
     }
 
     #[inline]
     pub(super) fn bytes(&self) -> usize {
         any_width!(self, list => size_of_val(list.as_slice()))
     }
+}
+
+fn entry_bytes<T>(_: &[T]) -> usize {
+    size_of::<T>()
 }
 
 #[cfg(test)]

@@ -38,6 +38,8 @@ struct Ida<'a, S: Space> {
     /// The path, followed by spare frames that keep their memory.
     frames: Vec<Frame<S::States>>,
     frame_bytes: usize,
+    /// It stores few states, so the limit on states counts these.
+    most_expansions: u64,
     threshold: Cost,
     /// One less than the least amount by which an estimate was over the threshold, or `NO_EXCESS`.
     least_excess: Cost,
@@ -47,8 +49,16 @@ pub(super) fn search<S: Space>(space: &S, meter: &mut Meter) -> Found<S> {
     let table = Table::new(space.start(), meter)?;
     let mut scratch = space.scratch();
     let Some(threshold) = space.bound(&mut scratch, table.store.get(0)) else { return Ok(None) };
-    let mut ida =
-        Ida { space, scratch, table, frames: Vec::new(), frame_bytes: 0, threshold, least_excess: NO_EXCESS };
+    let mut ida = Ida {
+        space,
+        scratch,
+        table,
+        frames: Vec::new(),
+        frame_bytes: 0,
+        most_expansions: meter.budget.expansions_left(),
+        threshold,
+        least_excess: NO_EXCESS,
+    };
     loop {
         meter.lower_bound = ida.threshold;
         ida.table.begin_round();
@@ -103,7 +113,7 @@ impl<S: Space> Ida<'_, S> {
         if self.space.is_goal(state) {
             return Ok(true);
         }
-        if meter.counts.expanded >= meter.max_states {
+        if meter.counts.expanded >= self.most_expansions {
             return Err(Limit::States.into());
         }
         meter.expansion()?;

@@ -24,13 +24,9 @@ pub(super) const GROUP_SLOTS: usize = 8;
 /// How many probes ahead a group is prefetched.
 const LOOKAHEAD: usize = 64;
 
-/// A view of the table or of a shard of it, small enough to live in registers. At least one slot
-/// of the table is always empty. Slots are numbered from the start of the view.
+/// A view of the table, small enough to live in registers. At least one slot is always empty.
 pub(super) struct Index<G> {
     groups: G,
-    /// Where in the table the view starts, and how many groups the table has.
-    first: usize,
-    total: usize,
     tag_mask: u32,
 }
 
@@ -39,10 +35,10 @@ pub(super) type IndexMut<'a> = Index<&'a mut [Group]>;
 /// The id that was wanted, or else the empty slot where it belongs.
 type Probe = Result<Id, usize>;
 
-/// Which of `parts` equal parts of all hashes this one is in.
+/// A bit for each slot that is zero.
 #[inline(always)]
-pub(super) fn part_of(hash: u64, parts: usize) -> usize {
-    ((u128::from(hash) * parts as u128) >> 64) as usize
+fn zeros(group: Group) -> u32 {
+    group.simd_eq(Group::splat(0)).to_bitmask()
 }
 
 /// The place of the lowest bit, or zero if there is none.
@@ -52,71 +48,49 @@ fn lowest(bits: u32) -> usize {
 }
 
 impl<G: Deref<Target = [Group]>> Index<G> {
-    /// A view of a whole table, for ids below `capacity`.
+    /// A view for ids below `capacity`.
     #[inline(always)]
     pub(super) fn new(groups: G, capacity: u32) -> Self {
-        Self {
-            first: 0,
-            total: groups.len(),
-            groups,
-            tag_mask: !(u32::MAX >> (capacity | 1).leading_zeros()),
-        }
+        Self { groups, tag_mask: !(u32::MAX >> (capacity | 1).leading_zeros()) }
     }
 
-    /// The group where a probe starts. For a shard it may be out of range.
+    /// The group where a probe starts.
     #[inline(always)]
     fn home(&self, hash: u64) -> usize {
-        part_of(hash, self.total).wrapping_sub(self.first)
+        ((u128::from(hash) * self.groups.len() as u128) >> 64) as usize
     }
 
-    /// The id in the first of the slots that have a bit in `places`.
+    /// The id in the first of the slots that have a bit in `places`, or zero if that is empty.
     #[inline(always)]
     fn id_in(&self, group: &Group, places: u32) -> Id {
-        (group.as_array()[lowest(places)] & !self.tag_mask).wrapping_sub(1)
+        (group.as_array()[lowest(places)] & !self.tag_mask).saturating_sub(1)
     }
 
-    /// A bit for each slot whose tag fits `hash`, and a bit for each that is empty.
+    /// A bit for each slot whose tag fits `hash`. An empty slot has the tag zero.
     #[inline(always)]
-    fn scan(&self, group: Group, hash: u64) -> (u32, u32) {
-        let tags = (group ^ Group::splat(hash as u32)) & Group::splat(self.tag_mask);
-        let [fitting, empty] = [tags, group].map(|slots| slots.simd_eq(Group::splat(0)).to_bitmask());
-        (fitting & !empty, empty)
+    fn fitting(&self, group: Group, hash: u64) -> u32 {
+        zeros((group ^ Group::splat(hash as u32)) & Group::splat(self.tag_mask))
     }
 
-    /// Probes a whole table.
     #[inline(always)]
     pub(super) fn find(&self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Probe {
-        self.probe(self.home(hash), hash, &is_wanted).unwrap_or_else(|| self.wrap_round(hash, &is_wanted))
-    }
-
-    /// Probes a shard, or gives `None` if the probe leaves it.
-    #[inline(always)]
-    pub(super) fn find_within(&self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Option<Probe> {
-        self.probe(self.home(hash), hash, is_wanted)
-    }
-
-    #[inline(always)]
-    fn probe(&self, mut at: usize, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Option<Probe> {
+        let mut at = self.home(hash);
         loop {
-            let group = self.groups.get(at)?;
-            let (mut fitting, empty) = self.scan(*group, hash);
+            let group = &self.groups[at];
+            let empty = zeros(*group);
+            let mut fitting = self.fitting(*group, hash) & !empty;
             while fitting != 0 {
                 if is_wanted(self.id_in(group, fitting)) {
-                    return Some(Ok(self.id_in(group, fitting)));
+                    return Ok(self.id_in(group, fitting));
                 }
                 fitting &= fitting - 1;
             }
             if empty != 0 {
-                return Some(Err(at * GROUP_SLOTS + lowest(empty)));
+                return Err(at * GROUP_SLOTS + lowest(empty));
             }
-            at += 1;
+            std::hint::cold_path();
+            at = if at + 1 == self.groups.len() { 0 } else { at + 1 };
         }
-    }
-
-    #[inline(always)]
-    fn wrap_round(&self, hash: u64, is_wanted: impl Fn(Id) -> bool) -> Probe {
-        std::hint::cold_path();
-        self.probe(0, hash, is_wanted).expect("a slot is empty")
     }
 
     /// The id of the state with this hash, nearly always if it is there; otherwise some other id.
@@ -124,7 +98,7 @@ impl<G: Deref<Target = [Group]>> Index<G> {
     #[inline(always)]
     pub(super) fn guess(&self, hash: u64) -> Id {
         let group = &self.groups[self.home(hash)];
-        let (fitting, _) = self.scan(*group, hash);
+        let fitting = self.fitting(*group, hash);
         std::hint::select_unpredictable(fitting != 0, self.id_in(group, fitting), 0)
     }
 
@@ -170,18 +144,5 @@ impl IndexMut<'_> {
         if let Err(slot) = self.find(hash, |_| false) {
             self.set(slot, hash, id);
         }
-    }
-
-    /// Cuts a whole table into `count` shards. But for a few at its edges, the probes for the
-    /// hashes that [`part_of`] gives to a shard stay inside it.
-    pub(super) fn shards(&mut self, count: usize) -> Vec<IndexMut<'_>> {
-        let (mut rest, total, tag_mask) = (&mut *self.groups, self.total, self.tag_mask);
-        let shard = |number: usize| {
-            let (first, end) = (number * total / count, (number + 1) * total / count);
-            let groups;
-            (groups, rest) = std::mem::take(&mut rest).split_at_mut(end - first);
-            Index { groups, first, total, tag_mask }
-        };
-        (0..count).map(shard).collect()
     }
 }

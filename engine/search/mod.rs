@@ -19,6 +19,7 @@ mod prefilter;
 mod puzzle;
 mod queue;
 mod run;
+mod shard;
 mod solver;
 mod space;
 mod states;
@@ -40,6 +41,7 @@ pub(crate) use run::{Counts, End, Path, search, search_in_parallel};
 pub(crate) use space::{Space, Successors};
 pub(crate) use states::{Keys, States, WideKeys};
 pub(crate) use store::{Id, Store};
+pub(crate) use system::keep_small_freed_blocks;
 pub(crate) use zeroed::Zeroed;
 
 /// The price of a move or of a sequence of moves.

@@ -1,300 +1,251 @@
-//! Breadth-first search on several threads, with the same ids, counts and path as on one.
+//! Breadth-first search on several threads, with the same counts and path as on one.
 //!
-//! A large layer is taken in rounds. Each round gives every thread a run of parents, and has three
-//! phases:
+//! It takes over from the sequential search once that is large, and deals the states out by their
+//! hashes to shards, one for each thread. A layer is then taken in rounds of three phases:
 //!
-//! 1. Expand, and keep as candidates the successors that the store seems to lack. This changes nothing.
-//! 2. Give the candidates provisional ids in order. Each thread owns a shard of the index, and
-//!    enters the candidates that hash to it in that order. So of equal ones the first wins, as it
-//!    would on a single thread.
-//! 3. Give the winners their final ids, and append them to the store.
+//! 1. Each thread expands a run of parents, its [`Part`], and sorts the successors into a parcel for
+//!    each shard.
+//! 2. Each thread stores the parcels for its shard, in the order of the parts. So of equal states
+//!    the first is the new one, as it would be on a single thread.
+//! 3. Each thread lists its part's new states in the order in which they were found.
 //!
-//! If the first phase meets anything that could end the search, the round is done again by the
-//! sequential code, which so decides every ending.
+//! No thread reads another's index, so no cache line of a table passes between cores. A shard has
+//! its states in the order found, so the shards' numbers alone give the order of all states.
 
-use std::ops::Range;
+use rayon::prelude::{
+    IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator, ParallelSliceMut,
+};
 
-use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
-
-use super::bfs;
+use super::bfs::{self, Bfs};
 use super::column::Column;
-use super::index::IndexMut;
 use super::meter::{EarlyEnd, Meter};
-use super::part::Part;
-use super::prefilter::for_each_where;
+use super::part::{Parcel, Part};
 use super::run::Found;
-use super::{Budget, Id, Limit, Space, States, Store};
+use super::shard::{MOST_SHARDS, Shard, shard_of, tally};
+use super::{Budget, Cost, Id, Limit, Space, States, Store};
 
+/// A search of fewer states is over before other threads could help.
+const LEAST_STATES: usize = if cfg!(test) { 64 } else { 1 << 15 };
 /// A thread is worth waking for this many parents.
 const LEAST_PARENTS: usize = if cfg!(test) { 8 } else { 1024 };
-/// A thread's parents take this many bytes, so that the slots they touch stay in its cache.
-const PART_BYTES: usize = if cfg!(test) { 512 } else { 64 << 10 };
+/// A part's successors take about this many bytes, so that they stay in the cache.
+const PART_BYTES: usize = if cfg!(test) { 2048 } else { 256 << 10 };
 
 pub(super) fn search<S: Space<States: Send + Sync> + Sync>(space: &S, meter: &mut Meter) -> Found<S> {
-    let mut team = Team { space, parts: Vec::new(), owners: Vec::new(), winners: Winners::default() };
-    bfs::search(space, meter, |bfs, end, meter| {
-        while end - bfs.next >= 2 * LEAST_PARENTS && meter.budget.threads() > 1 {
-            let (store, children, parents) = (&mut bfs.store, &mut bfs.children, bfs.next..end);
-            // Inside the pool, phases and rounds follow each other without a thread falling asleep.
-            let declined = rayon::scope(|_| team.rounds(parents, store, children, meter))?;
-            bfs.next = declined.start;
-            if bfs.expand_up_to(declined.end, meter)? {
-                return Ok(true);
-            }
+    let mut bfs = Bfs::new(space, meter)?;
+    while !bfs.is_over() {
+        if suits_a_team(&bfs, meter.budget) {
+            return Team::relieve(bfs, meter.budget)?.search(meter);
         }
-        bfs.expand_up_to(end, meter)
-    })
+        bfs.expand_layer(meter)?;
+    }
+    bfs.conclude()
+}
+
+fn suits_a_team<S: Space>(bfs: &Bfs<S>, budget: &Budget) -> bool {
+    bfs.store.len() >= LEAST_STATES
+        && bfs.store.len() - bfs.next >= 2 * LEAST_PARENTS
+        && budget.threads() > 1
+        // Dealing the states out copies them.
+        && budget.memory_left() / 2 > bfs.store.states().bytes()
 }
 
 struct Team<'a, S: Space> {
     space: &'a S,
+    step: Cost,
+    depth: Cost,
+    shards: Vec<Store<S::States>>,
     parts: Vec<Part<S::States>>,
-    owners: Vec<Owner>,
-    winners: Winners,
+    /// For each expanded state: how many states it was the first to reach, and its shard in the low bits.
+    history: Column,
+    shard_bits: u32,
+    /// The shard of each state of this layer, of which `done` are expanded, and of the next.
+    layer: Vec<Shard>,
+    done: usize,
+    next_layer: Vec<Shard>,
+    /// The id of each shard's first state that isn't expanded.
+    next_ids: Vec<Id>,
 }
 
-/// What one thread did with its shard. The alignment keeps threads off each other's cache lines.
-#[derive(Default)]
-#[repr(align(128))]
-struct Owner {
-    /// The candidates that it entered, as a list and as a bit for each.
-    entries: Vec<Entry>,
-    won: Vec<u64>,
-    /// The hashes and numbers of candidates whose probes left the shard.
-    strays: Vec<(u64, usize)>,
-}
-
-/// A candidate that was given a slot.
-struct Entry {
-    slot: usize,
-    /// The part of the hash that a slot can hold.
-    tag: u32,
-    number: u32,
-}
-
-impl Entry {
-    #[inline(always)]
-    fn enter(index: &mut IndexMut, slot: usize, hash: u64, number: usize, id: Id) -> Self {
-        index.set(slot, hash, id);
-        Self { slot, tag: hash as u32, number: number as u32 }
-    }
-}
-
-/// The candidates that turned out to be new. Candidates are numbered from zero in each round.
-#[derive(Default)]
-struct Winners {
-    bits: Vec<u64>,
-    /// How many bits are set before each word.
-    before: Vec<Id>,
-}
-
-impl<S: Space<States: Send + Sync> + Sync> Team<'_, S> {
-    /// Expands `parents` up to a round that must be left to the sequential code, and gives that
-    /// round's parents. If there is no such round, they are the empty range at the end.
-    fn rounds(
-        &mut self,
-        mut parents: Range<usize>,
-        store: &mut Store<S::States>,
-        children: &mut Column,
-        meter: &mut Meter,
-    ) -> Result<Range<usize>, EarlyEnd> {
-        while !parents.is_empty() {
-            let round = self.share_out(&parents, store.states(), meter.budget);
-            meter.check()?;
-            let Some(candidates) = self.gather(round.len(), store, meter) else { return Ok(round) };
-            store.make_room_in_parallel(candidates, self.owners.len(), meter.budget)?;
-            let strays = self.claim(store, candidates);
-            self.commit(store, children, &strays, meter.budget)?;
-            meter.counts.expanded += round.len() as u64;
-            meter.counts.generated += self.parts.iter().map(|part| part.generated as u64).sum::<u64>();
-            meter.counts.stored = store.len() as u64;
-            meter.memory.cover(children.bytes())?;
-            parents.start = round.end;
-        }
-        Ok(parents)
-    }
-
-    /// Gives each part its share of the next round, and returns the whole round's parents.
-    fn share_out(&mut self, parents: &Range<usize>, like: &S::States, budget: &Budget) -> Range<usize> {
-        let threads =
-            budget.threads().min(rayon::current_num_threads()).min(parents.len().div_ceil(LEAST_PARENTS));
-        self.parts.resize_with(threads, || Part::new(self.space, like, budget));
-        self.owners.resize_with(threads, Owner::default);
-        let rounds = parents.len().div_ceil(threads * (PART_BYTES / like.state_bytes().max(1)).max(1));
-        let share = parents.len().div_ceil(threads * rounds);
-        let end = self.parts.iter_mut().fold(parents.start, |first, part| {
-            part.parents = first..parents.end.min(first + share);
-            part.parents.end
-        });
-        parents.start..end
-    }
-
-    /// The first phase. It gives the number of candidates, unless the search could end here.
-    fn gather(&mut self, parents: usize, store: &Store<S::States>, meter: &Meter) -> Option<usize> {
-        if meter.counts.expanded + parents as u64 > meter.allowance {
-            return None;
-        }
-        let shards = self.owners.len();
-        self.parts
-            .par_iter_mut()
-            .try_for_each(|part| part.gather(self.space, store, shards, meter.budget))?;
-        let candidates = self.parts.iter_mut().fold(0, |first, part| {
-            part.first = first;
-            first + part.candidates.len()
-        });
-        ((store.len() + candidates) as u64 <= meter.max_states).then_some(candidates)
-    }
-
-    /// The second phase. It gives the winners that no shard could take.
-    fn claim(&mut self, store: &mut Store<S::States>, candidates: usize) -> Vec<Entry> {
-        let (mut index, stored) = store.split();
-        let round = Round { stored: &*stored, parts: &self.parts };
-        let words = candidates / 64 + 1;
-        let shards = index.shards(self.owners.len());
-        self.owners
-            .par_iter_mut()
-            .zip(shards)
-            .enumerate()
-            .for_each(|(number, (owner, shard))| owner.claim(shard, number, words, &round));
-        let bits = &mut self.winners.bits;
-        bits.clear();
-        bits.extend((0..words).map(|word| self.owners.iter().fold(0, |bits, owner| bits | owner.won[word])));
-        // Equal states stray together, so they are still in order.
-        let mut strays = Vec::new();
-        for &(hash, number) in self.owners.iter().flat_map(|owner| &owner.strays) {
-            if let Err(slot) = index.find(hash, |id| round.state(id) == round.state(round.id(number))) {
-                bits[number / 64] |= 1 << (number % 64);
-                strays.push(Entry::enter(&mut index, slot, hash, number, round.id(number)));
-            }
-        }
-        self.winners.count();
-        strays
-    }
-
-    /// The third phase. The shards split as in the second, so they tend to stay with their threads.
-    fn commit(
-        &mut self,
-        store: &mut Store<S::States>,
-        children: &mut Column,
-        strays: &[Entry],
-        budget: &Budget,
-    ) -> Result<(), Limit> {
-        let (mut index, states) = store.split();
-        let (winners, first_id) = (&self.winners, states.len() as Id);
-        winners.renumber(&mut index, strays, first_id);
-        let mut shards = index.shards(self.owners.len());
-        let half = shards.len() / 2;
-        let ((low_shards, high_shards), (low_owners, high_owners)) =
-            (shards.split_at_mut(half), self.owners.split_at(half));
-        let renumber = |shards: &mut [IndexMut], owners: &[Owner]| {
-            shards
-                .par_iter_mut()
-                .zip(owners)
-                .for_each(|(shard, owner)| winners.renumber(shard, &owner.entries, first_id));
+impl<'a, S: Space<States: Send + Sync> + Sync> Team<'a, S> {
+    fn relieve(bfs: Bfs<'a, S>, budget: &Budget) -> Result<Self, Limit> {
+        let Bfs { space, store, children, next, step, depth, .. } = bfs;
+        let count = budget.most_threads().min(rayon::current_num_threads()).min(MOST_SHARDS);
+        let mut states = store.into_states();
+        let (found, copies) = (states.len(), budget.reserve(2 * states.bytes())?);
+        let mut lists: Vec<_> = (0..count).map(|_| states.empty_like()).collect();
+        let mut deal = |id| {
+            let shard = shard_of(S::States::hash(states.get(id)), count);
+            lists[usize::from(shard)].take_from(&mut states, id);
+            shard
         };
-        let (lists, ends): (Vec<_>, Vec<_>) = self
-            .parts
-            .iter_mut()
-            .map(|part| ((part.first, &mut part.candidates), (part.first, &part.ends)))
-            .unzip();
-        let append = || {
-            renumber(low_shards, low_owners);
-            lists.into_iter().for_each(|(first, candidates)| winners.take(first, candidates, states));
-        };
-        let count_children = || {
-            renumber(high_shards, high_owners);
-            ends.into_iter()
-                .try_for_each(|(first, ends)| children.extend(winners.between(first, ends), budget))
-        };
-        rayon::join(append, count_children).1
-    }
-}
-
-/// The states of a round, by their final or provisional ids.
-struct Round<'a, L> {
-    stored: &'a L,
-    parts: &'a [Part<L>],
-}
-
-impl<L: States> Round<'_, L> {
-    #[inline(always)]
-    fn id(&self, candidate: usize) -> Id {
-        (self.stored.len() + candidate) as Id
-    }
-
-    #[inline(always)]
-    fn state(&self, id: Id) -> &L::State {
-        let Some(number) = (id as usize).checked_sub(self.stored.len()) else {
-            return self.stored.get(id as usize);
-        };
-        let part = &self.parts[self.parts.partition_point(|part| part.first <= number) - 1];
-        part.candidates.get(number - part.first)
-    }
-}
-
-impl Owner {
-    fn claim<L: States>(&mut self, mut shard: IndexMut, shard_number: usize, words: usize, round: &Round<L>) {
-        self.entries.clear();
-        self.strays.clear();
-        self.won.clear();
-        self.won.resize(words, 0);
-        for part in round.parts {
-            let owned = &part.by_shard[shard_number].0;
-            let state = |at: usize| part.candidates.get(owned[at] as usize);
-            shard.for_each(
-                0..owned.len(),
-                |at| L::hash(state(at)),
-                |shard, at, hash| {
-                    let number = part.first + owned[at] as usize;
-                    match shard.find_within(hash, |id| round.state(id) == state(at)) {
-                        Some(Ok(_)) => {}
-                        Some(Err(slot)) => {
-                            self.entries.push(Entry::enter(shard, slot, hash, number, round.id(number)));
-                            self.won[number / 64] |= 1 << (number % 64);
-                        }
-                        None => self.strays.push((hash, number)),
-                    }
-                },
-            );
+        let (mut history, mut next_ids) = (Column::new(), vec![0; count]);
+        let shard_bits = count.next_power_of_two().ilog2();
+        for id in 0..next {
+            budget.tick()?;
+            let shard = deal(id);
+            next_ids[usize::from(shard)] += 1;
+            history.push(children.get(id) << shard_bits | u64::from(shard), budget)?;
         }
-    }
-}
-
-impl Winners {
-    fn count(&mut self) {
-        let mut total = 0;
-        self.before.clear();
-        self.before.extend(self.bits.iter().map(|word| {
-            total += word.count_ones();
-            total - word.count_ones()
-        }));
-    }
-
-    /// How many candidates before this one won.
-    #[inline(always)]
-    fn before(&self, number: usize) -> Id {
-        self.before[number / 64] + (self.bits[number / 64] & ((1 << (number % 64)) - 1)).count_ones()
-    }
-
-    fn renumber(&self, index: &mut IndexMut, entries: &[Entry], first_id: Id) {
-        for entry in entries {
-            index.set(entry.slot, entry.tag.into(), first_id + self.before(entry.number as usize));
-        }
-    }
-
-    /// How many won in each run of candidates. The runs start at `first`, and `ends` count from it.
-    fn between(&self, first: usize, ends: &[u32]) -> impl Iterator<Item = u32> {
-        let mut so_far = self.before(first);
-        ends.iter().map(move |&end| {
-            let won = self.before(first + end as usize) - so_far;
-            so_far += won;
-            won
+        let layer = (next..found).map(deal).collect();
+        drop((states, copies));
+        let shards = lists.into_iter().map(|list| Store::one_of(count, list, budget));
+        Ok(Self {
+            shards: shards.collect::<Result<_, _>>()?,
+            parts: Vec::new(),
+            step: step.unwrap_or(0),
+            done: 0,
+            next_layer: Vec::new(),
+            space,
+            depth,
+            history,
+            shard_bits,
+            layer,
+            next_ids,
         })
     }
 
-    /// Moves the winners among `candidates`, whose numbers start at `first`, to `states`.
-    fn take<L: States>(&self, first: usize, candidates: &mut L, states: &mut L) {
-        let won = |at: usize| self.bits[(first + at) / 64] >> ((first + at) % 64) & 1 == 1;
-        for_each_where(0..candidates.len(), won, |at| states.take_from(candidates, at));
+    fn search(mut self, meter: &mut Meter) -> Found<S> {
+        while !self.layer.is_empty() {
+            self.depth += 1;
+            meter.lower_bound = self.step.saturating_mul(self.depth);
+            // Inside the pool, phases and rounds follow each other without a thread falling asleep.
+            let is_large = self.layer.len() >= 2 * LEAST_PARENTS;
+            let has_goal = if is_large {
+                rayon::scope(|_| self.expand_layer(meter))?
+            } else {
+                self.expand_layer(meter)?
+            };
+            if has_goal {
+                return self.into_path();
+            }
+            std::mem::swap(&mut self.layer, &mut self.next_layer);
+            self.next_layer.clear();
+            self.done = 0;
+        }
+        Ok(None)
+    }
+
+    /// Tells whether it found a goal, which is then the last state of the next layer.
+    fn expand_layer(&mut self, meter: &mut Meter) -> Result<bool, EarlyEnd> {
+        while self.done < self.layer.len() {
+            meter.check()?;
+            let count = self.share_out(meter)?;
+            let count = self.expand(count, meter.budget);
+            self.store(count, meter.budget)?;
+            let (layer, shard_bits) = (&self.layer, self.shard_bits);
+            self.parts[..count].par_iter_mut().for_each(|part| part.list_new(layer, shard_bits));
+            for part in 0..count {
+                if self.commit(part, meter)? {
+                    return Ok(true);
+                }
+            }
+        }
+        Ok(false)
+    }
+
+    /// Gives parts their shares of the next round, and tells how many have one.
+    fn share_out(&mut self, meter: &Meter) -> Result<usize, EarlyEnd> {
+        let allowed = usize::try_from(meter.allowance - meter.counts.expanded).unwrap_or(usize::MAX);
+        let left = (self.layer.len() - self.done).min(allowed);
+        if left == 0 {
+            return Err(EarlyEnd::AllowanceUsed);
+        }
+        let count = meter.budget.threads().min(self.shards.len()).min((left / LEAST_PARENTS).max(1));
+        let like = self.shards[0].states();
+        while self.parts.len() < count {
+            self.parts.push(Part::new(self.space, like, self.shards.len(), meter.budget));
+        }
+        let branching = (meter.counts.generated / meter.counts.expanded.max(1)) as usize + 1;
+        let largest_share = (PART_BYTES / (branching * like.state_bytes().max(1))).max(1);
+        let share = left.div_ceil(count * left.div_ceil(count * largest_share));
+        let (mut first, end) = (self.done, self.done + left);
+        for part in &mut self.parts[..count] {
+            part.parents = first..end.min(first + share);
+            part.first_ids.clone_from(&self.next_ids);
+            tally(&self.layer[part.parents.clone()], &mut self.next_ids);
+            first = part.parents.end;
+        }
+        Ok(count)
+    }
+
+    /// The first phase. It tells how many parts count, as none does after one that was cut short.
+    fn expand(&mut self, count: usize, budget: &Budget) -> usize {
+        let Self { space, shards, layer, parts, .. } = self;
+        parts[..count].par_iter_mut().for_each(|part| part.expand(*space, shards, layer, budget));
+        parts[..count].iter().position(|part| part.failure.is_some()).map_or(count, |part| part + 1)
+    }
+
+    /// The second phase.
+    fn store(&mut self, count: usize, budget: &Budget) -> Result<(), Limit> {
+        let mut deliveries: Vec<Vec<&mut Parcel<_>>> = self.shards.iter().map(|_| Vec::new()).collect();
+        for part in &mut self.parts[..count] {
+            deliveries.iter_mut().zip(&mut part.parcels).for_each(|(list, parcel)| list.push(parcel));
+        }
+        let needed = |(shard, parcels): (&Store<_>, &Vec<&mut Parcel<_>>)| {
+            shard.len() + parcels.iter().map(|parcel| parcel.len()).sum::<usize>()
+        };
+        // All make room for the same number, so they grow in the same round and none waits for another.
+        let room = self.shards.iter().zip(&deliveries).map(needed).max().unwrap_or(0);
+        let (space, each) = (self.space, self.shards.len().div_ceil(count));
+        self.shards.par_chunks_mut(each).zip(deliveries.par_chunks_mut(each)).try_for_each(
+            |(shards, deliveries)| {
+                shards.iter_mut().zip(deliveries).try_for_each(|(shard, parcels)| {
+                    shard.make_room(room - shard.len(), budget)?;
+                    parcels.iter_mut().for_each(|parcel| parcel.deliver(shard, space));
+                    Ok(())
+                })
+            },
+        )
+    }
+
+    /// Adds a part's work to the search, as far as one thread would have gone. It tells whether that
+    /// ends at a goal.
+    fn commit(&mut self, part: usize, meter: &mut Meter) -> Result<bool, EarlyEnd> {
+        let part = &mut self.parts[part];
+        let room = usize::try_from(meter.max_states - meter.counts.stored).unwrap_or(usize::MAX);
+        let goal = part.first_goal().filter(|&goal| goal < room);
+        let is_over_limit = goal.is_none() && part.new.len() > room;
+        if let Some(last) = goal.or(is_over_limit.then_some(room)) {
+            part.end_at(last, &self.layer, self.shard_bits);
+        }
+        meter.counts.expanded += part.parents.len() as u64;
+        meter.counts.generated += part.generated() as u64;
+        meter.counts.stored += part.new.len().min(room) as u64;
+        self.history.extend(&part.history, meter.budget)?;
+        self.next_layer.extend_from_slice(&part.new);
+        self.done = part.parents.end;
+        meter.memory.cover(self.history.bytes() + self.layer.len() + self.next_layer.len())?;
+        match part.failure.take() {
+            _ if goal.is_some() => Ok(true),
+            _ if is_over_limit => Err(Limit::States.into()),
+            Some(failure) => Err(failure),
+            None => Ok(false),
+        }
+    }
+
+    /// The path to the last state of the next layer.
+    fn into_path(self) -> Found<S> {
+        let (history, shard_bits) = (&self.history, self.shard_bits);
+        let waiting = [&self.layer[self.done..], &self.next_layer].concat();
+        let mut ids = bfs::lineage(history, history.len() + waiting.len(), shard_bits);
+        ids.pop();
+        let mut lists: Vec<_> = self.shards.into_iter().map(Store::into_states).collect();
+        let mut states = lists[0].empty_like();
+        // For each shard: how far the history is counted, and how many of its states came by then.
+        let (mut counted, mask) = (vec![(0, 0); lists.len()], (1 << shard_bits) - 1);
+        let mut count_up_to = |id, shard: u64| {
+            let (first, count) = &mut counted[shard as usize];
+            *count += history.sum(std::mem::replace(first, id)..id, |entry| u64::from(entry & mask == shard));
+            *count as usize
+        };
+        for id in ids {
+            let shard = history.get(id) & mask;
+            states.take_from(&mut lists[shard as usize], count_up_to(id, shard));
+        }
+        let goal = waiting[waiting.len() - 1];
+        let later = waiting.iter().filter(|&&shard| shard == goal).count();
+        states.take_from(&mut lists[usize::from(goal)], count_up_to(history.len(), goal.into()) + later - 1);
+        bfs::path::<S>(states, self.step)
     }
 }

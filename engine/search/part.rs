@@ -4,94 +4,181 @@ use std::ops::Range;
 
 use super::batch::Batch;
 use super::budget::Pace;
-use super::index::part_of;
-use super::{Budget, Reservation, Space, States, Store};
+use super::meter::EarlyEnd;
+use super::shard::{Shard, for_each_place, shard_of};
+use super::{Budget, Id, Reservation, Space, States, Store};
 
-/// A run of parents, and their candidates: the successors that the store seems to lack.
-///
-/// The alignment keeps threads off each other's cache lines.
+/// A run of parents and their successors. The alignment keeps threads off each other's cache lines.
 #[repr(align(128))]
 pub(super) struct Part<L> {
+    /// Their places in the layer.
     pub(super) parents: Range<usize>,
-    pub(super) candidates: L,
-    /// The number of the first candidate within the round.
-    pub(super) first: usize,
-    /// Where each parent's candidates end.
-    pub(super) ends: Vec<u32>,
-    /// For each shard of the index, the places of the candidates that hash to it.
-    pub(super) by_shard: Vec<Places>,
-    pub(super) generated: usize,
+    /// For each shard, the id of its first state among the parents.
+    pub(super) first_ids: Vec<Id>,
+    /// The successors, in a parcel for each shard.
+    pub(super) parcels: Vec<Parcel<L>>,
+    /// What kept it from expanding all the parents that it was given.
+    pub(super) failure: Option<EarlyEnd>,
+    /// The shard of each new state.
+    pub(super) new: Vec<Shard>,
+    /// For each parent: how many of its successors are new, and its own shard in the low bits.
+    pub(super) history: Vec<u64>,
+    /// Each parent's id in its shard.
+    ids: Vec<Id>,
+    /// The shard of each successor, and where each parent's successors end.
+    homes: Vec<Shard>,
+    ends: Vec<usize>,
+    /// How many successors before each one are new, and how many in all.
+    new_before: Vec<Id>,
     batch: Batch<L>,
     memory: Reservation,
 }
 
-#[derive(Default)]
+/// The successors that one part has for one shard.
 #[repr(align(128))]
-pub(super) struct Places(pub(super) Vec<u32>);
+pub(super) struct Parcel<L> {
+    states: L,
+    is_new: Vec<bool>,
+    /// The place of the first new goal.
+    goal: Option<usize>,
+}
+
+impl<L: States> Parcel<L> {
+    pub(super) fn len(&self) -> usize {
+        self.states.len()
+    }
+
+    /// Stores the new states in a shard that has room for all.
+    pub(super) fn deliver(&mut self, shard: &mut Store<L>, space: &impl Space<States = L>) {
+        self.is_new.clear();
+        self.is_new.resize(self.states.len(), false);
+        self.goal = None;
+        shard.add_new(&mut self.states, |at, state| {
+            self.is_new[at] = true;
+            if space.is_goal(state) {
+                self.goal.get_or_insert(at);
+            }
+        });
+    }
+}
 
 impl<L: States> Part<L> {
-    pub(super) fn new(space: &impl Space<States = L>, like: &L, budget: &Budget) -> Self {
+    pub(super) fn new(space: &impl Space<States = L>, like: &L, shards: usize, budget: &Budget) -> Self {
+        let parcel = |_| Parcel { states: like.empty_like(), is_new: Vec::new(), goal: None };
         Self {
             parents: 0..0,
-            candidates: like.empty_like(),
-            first: 0,
+            first_ids: Vec::new(),
+            parcels: (0..shards).map(parcel).collect(),
+            failure: None,
+            new: Vec::new(),
+            history: Vec::new(),
+            ids: Vec::new(),
+            homes: Vec::new(),
             ends: Vec::new(),
-            by_shard: Vec::new(),
-            generated: 0,
+            new_before: Vec::new(),
             batch: Batch::new(space, like),
             memory: budget.empty_reservation(),
         }
     }
 
-    /// Finds the candidates, or gives `None` at a goal, an error or a limit.
-    pub(super) fn gather(
+    pub(super) fn generated(&self) -> usize {
+        self.ends.last().copied().unwrap_or(0)
+    }
+
+    /// Fills the parcels. After a failure, its parents are those before that.
+    pub(super) fn expand(
         &mut self,
         space: &impl Space<States = L>,
-        store: &Store<L>,
-        shards: usize,
+        shards: &[Store<L>],
+        layer: &[Shard],
         budget: &Budget,
-    ) -> Option<()> {
+    ) {
         let (mut scratch, pace) = (space.scratch(), Pace::new(Pace::LONGEST_STRIDE));
-        self.clear(shards);
-        while self.ends.len() < self.parents.len() {
-            let expand = |id, out: &mut _| {
-                budget.tick_at(&pace).map_err(drop)?;
-                space.expand(&mut scratch, store.get(id), out).map_err(drop)
-            };
-            self.batch.fill(self.parents.start + self.ends.len()..self.parents.end, expand).ok()?;
-            self.batch.sift(store);
-            self.take_batch()?;
-            self.memory.cover(self.bytes()).ok()?;
+        let layer = &layer[self.parents.clone()];
+        self.ids.resize(layer.len(), 0);
+        for (shard, &first) in self.first_ids.iter().enumerate() {
+            let (ids, mut next) = (&mut self.ids[..], first);
+            for_each_place(layer, shard, |at| (ids[at], next) = (next, next + 1));
         }
-        (0..self.candidates.len()).all(|at| !space.is_goal(self.candidates.get(at))).then_some(())
-    }
-
-    fn clear(&mut self, shards: usize) {
-        self.candidates.clear();
+        self.parcels.iter_mut().for_each(|parcel| parcel.states.clear());
+        self.homes.clear();
         self.ends.clear();
-        self.by_shard.resize_with(shards, Places::default);
-        self.by_shard.iter_mut().for_each(|places| places.0.clear());
-        self.generated = 0;
-    }
-
-    fn take_batch(&mut self) -> Option<()> {
-        let first = self.candidates.len() as u32;
-        let end = u32::try_from(self.candidates.len() + self.batch.kept().len()).ok()?;
-        self.generated += self.batch.generated();
-        self.ends.extend(self.batch.kept_ends().map(|end| first + end as u32));
-        let (kept, successors) = self.batch.kept_mut();
-        let shards = self.by_shard.len();
-        for (&(at, hash), place) in kept.iter().zip(first..end) {
-            self.by_shard[part_of(hash, shards)].0.push(place);
-            self.candidates.take_from(successors, at);
+        self.failure = None;
+        while self.ends.len() < layer.len() && self.failure.is_none() {
+            let filled = self.batch.fill(self.ends.len()..layer.len(), |at, out| {
+                budget.tick_at(&pace)?;
+                Ok(space.expand(&mut scratch, shards[usize::from(layer[at])].get(self.ids[at]), out)?)
+            });
+            self.sort_batch();
+            self.failure = filled.and_then(|()| Ok(self.memory.cover(self.bytes())?)).err();
         }
-        Some(())
+        self.parents.end = self.parents.start + self.ends.len();
     }
 
-    /// What it holds, and what the shards' owners will hold for it.
+    fn sort_batch(&mut self) {
+        let (first, count) = (self.homes.len(), self.batch.generated());
+        self.ends.extend(self.batch.ends().iter().map(|end| first + end));
+        let (successors, parcels) = (self.batch.successors_mut(), &mut self.parcels[..]);
+        let shards = parcels.len();
+        self.homes.extend((0..count).map(|at| shard_of(L::hash(successors.get(at)), shards)));
+        for (shard, parcel) in parcels.iter_mut().enumerate() {
+            for_each_place(&self.homes[first..], shard, |at| parcel.states.take_from(successors, at));
+        }
+    }
+
     fn bytes(&self) -> usize {
-        let notes =
-            self.candidates.len() * size_of::<(usize, [u32; 3])>() + size_of_val(self.ends.as_slice());
-        self.batch.bytes() + self.candidates.bytes() + notes
+        let states = self.parcels.iter().map(|parcel| parcel.states.bytes()).sum::<usize>();
+        let notes = self.homes.len() * size_of::<(Id, [Shard; 3])>() + 2 * size_of_val(&self.ends[..]);
+        self.batch.bytes() + states + notes
+    }
+
+    /// Puts the shards' verdicts back in the order of the successors.
+    pub(super) fn list_new(&mut self, layer: &[Shard], shard_bits: u32) {
+        self.new_before.resize(self.homes.len() + 1, 0);
+        // Each entry holds its successor's verdict, until that is added to those before.
+        let sums = &mut self.new_before[1..];
+        for (shard, parcel) in self.parcels.iter().enumerate() {
+            let mut verdicts = parcel.is_new.iter();
+            for_each_place(&self.homes, shard, |at| {
+                sums[at] = verdicts.next().map_or(0, |&is_new| is_new.into())
+            });
+        }
+        self.new.resize(self.homes.len(), 0);
+        let (new, mut count) = (&mut self.new[..], 0);
+        for (&shard, sum) in self.homes.iter().zip(sums) {
+            new[count] = shard;
+            count += *sum as usize;
+            *sum = count as Id;
+        }
+        self.new.truncate(count);
+        self.write_history(layer, shard_bits);
+    }
+
+    fn write_history(&mut self, layer: &[Shard], shard_bits: u32) {
+        let (new_before, mut before) = (&self.new_before[..], 0);
+        self.history.clear();
+        self.history.extend(self.ends.iter().zip(&layer[self.parents.clone()]).map(|(&end, &shard)| {
+            let children = new_before[end] - std::mem::replace(&mut before, new_before[end]);
+            u64::from(children) << shard_bits | u64::from(shard)
+        }));
+    }
+
+    /// The place of the first goal among the new states.
+    pub(super) fn first_goal(&self) -> Option<usize> {
+        let place = |(shard, parcel): (Shard, &Parcel<L>)| {
+            let at = parcel.goal?;
+            (0..self.homes.len()).filter(|&place| self.homes[place] == shard).nth(at)
+        };
+        (0..).zip(&self.parcels).filter_map(place).min().map(|place| self.new_before[place] as usize)
+    }
+
+    /// Forgets all that came after the new state at `last`.
+    pub(super) fn end_at(&mut self, last: usize, layer: &[Shard], shard_bits: u32) {
+        let generated = self.new_before.partition_point(|&count| count as usize <= last);
+        self.ends.truncate(self.ends.partition_point(|&end| end < generated));
+        self.ends.push(generated);
+        self.parents.end = self.parents.start + self.ends.len();
+        self.new.truncate(last + 1);
+        self.write_history(layer, shard_bits);
     }
 }

@@ -5,47 +5,65 @@ use std::ops::Range;
 use super::zeroed::prefetch;
 use super::{Id, States, Store};
 
+/// In a store of fewer states, a table of the latest states guesses nearly as well as the index, and faster.
+const FEW_STATES: usize = 1 << 15;
+const LATEST_BITS: u32 = 14;
+
 /// Weeds out nearly all the states of a list that a store has already.
 ///
 /// Whether a state is new can't be predicted, and a wrong guess by the processor costs more than
-/// the probe. The prefilter doesn't branch on it, and what it keeps is predictably new.
+/// the probe. The prefilter doesn't branch on it, and what it keeps is predictably new. It serves
+/// one store only.
 #[derive(Default)]
 pub(super) struct Prefilter {
     /// Places in the list, with their hashes. Only the first `len` count.
     kept: Vec<(usize, u64)>,
     len: usize,
-    guesses: Vec<Id>,
+    guesses: Vec<(u64, Id)>,
+    /// For the top bits of a hash, the last state with those among the store's first `noted`.
+    latest: Vec<u16>,
+    noted: usize,
 }
 
 impl Prefilter {
-    /// Sifts the first `len` states of `list`. `note` gets each place, the state's id if it is
-    /// weeded out, and the number kept so far.
+    /// Sifts some places of `list`. `note` gets each place, the state's id if it is weeded out, and
+    /// the number kept so far.
     #[inline(always)]
     pub(super) fn sift<L: States>(
         &mut self,
         store: &Store<L>,
         list: &L,
-        len: usize,
+        places: Range<usize>,
         mut note: impl FnMut(usize, Id, usize),
     ) {
-        self.kept.resize(self.kept.len().max(len), (0, 0));
-        self.guesses.resize(self.kept.len(), 0);
-        let (kept, guesses, is_empty) = (&mut self.kept[..len], &mut self.guesses[..len], store.len() == 0);
-        store.index().for_each(
-            0..len,
-            |at| L::hash(list.get(at)),
-            |index, at, hash| {
-                (kept[at].1, guesses[at]) = (hash, index.guess(hash));
-                if !is_empty {
-                    prefetch(store.get(guesses[at]));
-                }
-            },
-        );
+        self.kept.resize(self.kept.len().max(places.len()), (0, 0));
+        let (kept, is_empty) = (&mut self.kept[..places.len()], store.len() == 0);
         let mut count = 0;
-        for (at, &guess) in guesses.iter().enumerate() {
-            kept[count] = (at, kept[at].1);
+        let mut judge = |at, hash, guess| {
+            kept[count] = (at, hash);
             count += usize::from(is_empty || store.get(guess) != list.get(at));
             note(at, guess, count);
+        };
+        if store.len() < FEW_STATES {
+            self.latest.resize(1 << LATEST_BITS, 0);
+            let (latest, place) =
+                (&mut self.latest[..1 << LATEST_BITS], |hash| (hash >> (64 - LATEST_BITS)) as usize);
+            for id in std::mem::replace(&mut self.noted, store.len())..store.len() {
+                latest[place(L::hash(store.get(id as Id)))] = id as u16;
+            }
+            for at in places {
+                let hash = L::hash(list.get(at));
+                judge(at, hash, latest[place(hash)].into());
+            }
+        } else {
+            self.guesses.resize(self.guesses.len().max(places.len()), (0, 0));
+            let guesses = &mut self.guesses[..places.len()];
+            let hash_of = |at| L::hash(list.get(places.start + at));
+            store.index().for_each(0..guesses.len(), hash_of, |index, at, hash| {
+                guesses[at] = (hash, index.guess(hash));
+                prefetch(store.get(guesses[at].1));
+            });
+            guesses.iter().zip(places).for_each(|(&(hash, guess), at)| judge(at, hash, guess));
         }
         self.len = count;
     }
@@ -53,23 +71,5 @@ impl Prefilter {
     #[inline(always)]
     pub(super) fn kept(&self) -> &[(usize, u64)] {
         &self.kept[..self.len]
-    }
-}
-
-/// Calls `visit` for the places that are `wanted`, at the price of one unpredictable branch for
-/// every 64 places instead of one for each.
-#[inline(always)]
-pub(super) fn for_each_where(
-    places: Range<usize>,
-    wanted: impl Fn(usize) -> bool,
-    mut visit: impl FnMut(usize),
-) {
-    for first in places.clone().step_by(64) {
-        let mut bits = (first..places.end.min(first + 64))
-            .fold(0, |bits, at| bits | u64::from(wanted(at)) << (at - first));
-        while bits != 0 {
-            visit(first + bits.trailing_zeros() as usize);
-            bits &= bits - 1;
-        }
     }
 }

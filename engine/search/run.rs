@@ -54,7 +54,7 @@ pub(crate) fn search<S: Space>(
     let algorithm = if algorithm == Algorithm::Auto { Algorithm::AStar } else { algorithm };
     let mut meter = Meter::new::<S>(budget, allowance);
     let found = match algorithm {
-        Algorithm::Bfs => bfs::search(space, &mut meter, bfs::Bfs::expand_up_to),
+        Algorithm::Bfs => bfs::search(space, &mut meter),
         Algorithm::Dijkstra => best_first::search(space, &mut meter, false),
         Algorithm::Auto | Algorithm::AStar => best_first::search(space, &mut meter, true),
         Algorithm::IdaStar => ida::search(space, &mut meter),

@@ -1,11 +1,7 @@
 //! A set of states that numbers them in the order they came.
 
-use std::ops::Range;
-
-use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
-
-use super::index::{GROUP_SLOTS, Group, Index, IndexMut, part_of};
-use super::prefilter::{Prefilter, for_each_where};
+use super::index::{GROUP_SLOTS, Group, Index, IndexMut};
+use super::prefilter::Prefilter;
 use super::{Budget, Limit, Reservation, States, Zeroed};
 
 /// The number of a state in a [`Store`], from zero.
@@ -16,6 +12,8 @@ const FIRST_SLOTS: usize = 1 << 12;
 const SMALL_SLOTS: usize = 1 << 20;
 /// A store of fewer states is in the cache, so the short lists of A* are better probed directly.
 const SIFT_FROM_STATES: usize = 1 << 16;
+/// How many states are sifted at a time, so that their slots are still in the cache afterwards.
+const SIFT_STEP: usize = 512;
 /// How many states are entered into a new index between two looks at the clock.
 const REBUILD_STEP: usize = 1 << 14;
 
@@ -29,6 +27,8 @@ pub(crate) struct Store<L> {
     /// How many states the index can take.
     capacity: u32,
     lean: bool,
+    /// Its share of [`SMALL_SLOTS`].
+    small_slots: usize,
     prefilter: Prefilter,
     slot_memory: Reservation,
     state_memory: Reservation,
@@ -38,7 +38,13 @@ impl<L: States> Store<L> {
     /// A store of the states in `first`, which are distinct. Its index takes at most 11.5 bytes a
     /// state, once it is large.
     pub(crate) fn new(first: L, budget: &Budget) -> Result<Self, Limit> {
+        Self::one_of(1, first, budget)
+    }
+
+    /// One of `count` stores of like size, which together take about as much memory as one would.
+    pub(super) fn one_of(count: usize, first: L, budget: &Budget) -> Result<Self, Limit> {
         let mut store = Self {
+            small_slots: SMALL_SLOTS / count,
             states: first,
             slots: Zeroed::none(),
             capacity: 0,
@@ -113,13 +119,33 @@ impl<L: States> Store<L> {
         }
         let mut prefilter = std::mem::take(&mut self.prefilter);
         ids.resize(list.len(), 0);
-        prefilter.sift(self, list, list.len(), |at, guess, _| ids[at] = guess);
+        prefilter.sift(self, list, 0..list.len(), |at, guess, _| ids[at] = guess);
         let (mut index, states) = self.split();
         for &(at, hash) in prefilter.kept() {
             ids[at] = intern(&mut index, states, hash, list, at);
         }
         self.prefilter = prefilter;
         Ok(())
+    }
+
+    /// Takes the new states of `list` in order, and shows each to `added` with its place. The caller
+    /// has made room for all.
+    #[inline(always)]
+    pub(super) fn add_new(&mut self, list: &mut L, mut added: impl FnMut(usize, &L::State)) {
+        let mut prefilter = std::mem::take(&mut self.prefilter);
+        for first in (0..list.len()).step_by(SIFT_STEP) {
+            prefilter.sift(self, list, first..list.len().min(first + SIFT_STEP), |_, _, _| ());
+            let (mut index, states) = self.split();
+            for &(at, hash) in prefilter.kept() {
+                let state = list.get(at);
+                if let Err(slot) = index.find(hash, |id| states.get(id as usize) == state) {
+                    added(at, state);
+                    index.set(slot, hash, states.len() as Id);
+                    states.take_from(list, at);
+                }
+            }
+        }
+        self.prefilter = prefilter;
     }
 
     #[inline(always)]
@@ -156,7 +182,7 @@ impl<L: States> Store<L> {
         (0..self.len().div_ceil(REBUILD_STEP)).try_for_each(|step| {
             let (mut index, states) = self.split();
             index.for_each(
-                rebuild_step(step, states.len()),
+                step * REBUILD_STEP..states.len().min((step + 1) * REBUILD_STEP),
                 |id| L::hash(states.get(id)),
                 |index, id, hash| index.enter(hash, id as Id),
             );
@@ -180,7 +206,7 @@ impl<L: States> Store<L> {
     fn next_size(&self, slots: usize) -> usize {
         match slots {
             0 => FIRST_SLOTS,
-            1..SMALL_SLOTS => slots * 4,
+            _ if slots < self.small_slots => slots * 4,
             _ if self.lean => slots.saturating_add(slots / 2),
             _ => slots.saturating_mul(2),
         }
@@ -188,66 +214,12 @@ impl<L: States> Store<L> {
 
     fn capacity_of(&self, slots: usize) -> u32 {
         let tenths = match slots {
-            0..SMALL_SLOTS => 5,
+            _ if slots < self.small_slots => 5,
             _ if self.lean => 8,
             _ => 7,
         };
         u32::try_from(slots / 10 * tenths).unwrap_or(u32::MAX)
     }
-}
-
-impl<L: States + Sync> Store<L> {
-    /// Like `make_room`, but the index grows on `threads` threads of the current pool.
-    pub(super) fn make_room_in_parallel(
-        &mut self,
-        additional: usize,
-        threads: usize,
-        budget: &Budget,
-    ) -> Result<(), Limit> {
-        if !self.index_has_room(additional) {
-            self.replace_index(additional)?;
-            let (mut index, states) = self.split();
-            let fill = |(number, shard)| {
-                fill_shard(shard, &*states, |hash| part_of(hash, threads) == number, budget)
-            };
-            let strays: Result<Vec<_>, Limit> =
-                index.shards(threads).into_par_iter().enumerate().map(fill).collect();
-            strays?.into_iter().flatten().for_each(|(hash, id)| index.enter(hash, id));
-        }
-        self.make_room(additional, budget)
-    }
-}
-
-/// Enters the states whose hashes the shard `owns`, and returns those that strayed over its edge.
-fn fill_shard<L: States>(
-    mut shard: IndexMut,
-    states: &L,
-    owns: impl Fn(u64) -> bool,
-    budget: &Budget,
-) -> Result<Vec<(u64, Id)>, Limit> {
-    let (mut owned, mut strays) = (Vec::new(), Vec::new());
-    for step in 0..states.len().div_ceil(REBUILD_STEP) {
-        budget.check()?;
-        owned.clear();
-        for_each_where(
-            rebuild_step(step, states.len()),
-            |id| owns(L::hash(states.get(id))),
-            |id| owned.push(id),
-        );
-        shard.for_each(
-            0..owned.len(),
-            |at| L::hash(states.get(owned[at])),
-            |shard, at, hash| match shard.find_within(hash, |_| false) {
-                Some(Err(slot)) => shard.set(slot, hash, owned[at] as Id),
-                _ => strays.push((hash, owned[at] as Id)),
-            },
-        );
-    }
-    Ok(strays)
-}
-
-fn rebuild_step(step: usize, states: usize) -> Range<usize> {
-    step * REBUILD_STEP..states.min((step + 1) * REBUILD_STEP)
 }
 
 #[inline(always)]

@@ -1,4 +1,4 @@
-//! What the operating system says about memory.
+//! What the operating system says about memory, and how the allocator treats it.
 
 use std::path::Path;
 
@@ -21,12 +21,28 @@ pub(super) fn resident_bytes() -> u64 {
 /// Left alone, glibc soon keeps blocks of up to 32 MB, and the holes that growing tables leave in
 /// them took a process 40% over a small limit.
 pub(super) fn return_freed_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: `mallopt` takes no pointers, and this setting changes only where new blocks are put.
+    set_allocator_thresholds(128 << 10, 128 << 10);
+}
+
+/// Makes the allocator keep a small level's memory for the next. Getting it from the system anew
+/// takes a tenth of such a level's time.
+pub(crate) fn keep_small_freed_blocks() {
+    set_allocator_thresholds(1 << 20, 4 << 20);
+}
+
+/// Blocks of `mapped` bytes get pages of their own, and up to `kept` free bytes stay in a heap.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn set_allocator_thresholds(mapped: i32, kept: i32) {
+    // SAFETY: `mallopt` takes no pointers, and these settings change only where blocks are put and
+    // when free pages go back to the system.
     unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 128 << 10);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, mapped);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, kept);
     }
 }
+
+#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+fn set_allocator_thresholds(_: i32, _: i32) {}
 
 fn read_file(path: &Path) -> Option<String> {
     std::fs::read_to_string(path).ok()

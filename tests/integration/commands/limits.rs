@@ -17,6 +17,8 @@ fn a_limit_gives_a_lower_bound_and_what_to_try() {
         assert!(ran.records()[0]["lower_bound"].is_u64() && !ran.err.contains("no solution"));
     }
     sandbox.run("solve tiles endless.txt none.txt --algorithm bfs --max-states 9").exits(2);
+    let ran = sandbox.run("solve tiles endless.txt --algorithm idastar --max-states 30k --json").exits(3);
+    assert_eq!(ran.column("expanded"), json!([30_000]), "its searches count together");
     sandbox.run("solve jumpin pack.txt --max-states 6 --algorithm bfs").exits(3).prints("no solution");
 }
 

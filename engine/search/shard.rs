@@ -1,0 +1,59 @@
+//! Dealing states out to shards, and lists of the shards that they went to.
+//!
+//! A list is gone through once for each shard, sixteen entries at a time. One pass with a counter
+//! for each shard is slower, as the processor can't guess which counter a step depends on.
+
+use wide::u8x16;
+
+/// The number of one of the stores that states are dealt out to.
+pub(super) type Shard = u8;
+pub(super) const MOST_SHARDS: usize = 64;
+
+/// It goes by the lowest bits of the hash, which an index doesn't use.
+#[inline(always)]
+pub(super) fn shard_of(hash: u64, shards: usize) -> Shard {
+    (hash as usize % 2048 * shards / 2048) as Shard
+}
+
+/// Calls `visit` with each place in `list` that holds this shard, in order.
+#[inline(always)]
+pub(super) fn for_each_place(list: &[Shard], shard: usize, mut visit: impl FnMut(usize)) {
+    let (blocks, rest) = list.as_chunks::<64>();
+    for (first, block) in (0..).step_by(64).zip(blocks) {
+        let mut bits = block.as_chunks::<16>().0.iter().rev().fold(0, |bits, &entries| {
+            bits << 16 | u64::from(u8x16::from(entries).simd_eq(u8x16::splat(shard as Shard)).to_bitmask())
+        });
+        while bits != 0 {
+            visit(first + bits.trailing_zeros() as usize);
+            bits &= bits - 1;
+        }
+    }
+    (list.len() - rest.len()..list.len()).filter(|&at| usize::from(list[at]) == shard).for_each(visit);
+}
+
+/// Adds to each shard's count how often `list` holds it.
+pub(super) fn tally(list: &[Shard], counts: &mut [u32]) {
+    for (shard, count) in (0..).zip(counts) {
+        // Sums that fit in a byte are worked out many at a time.
+        let within = |run: &[Shard]| run.iter().map(|&entry| u8::from(entry == shard)).sum::<u8>();
+        *count += list.chunks(224).map(|run| u32::from(within(run))).sum::<u32>();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_and_tallies_agree_with_a_plain_scan() {
+        let list: Vec<Shard> = (0..1000_u32).map(|n| (n * n / 7 % 3) as Shard).collect();
+        let mut counts = [5; 4];
+        tally(&list, &mut counts);
+        for (shard, count) in counts.into_iter().enumerate() {
+            let mut places = Vec::new();
+            for_each_place(&list, shard, |at| places.push(at));
+            assert!(places.iter().copied().eq((0..1000).filter(|&at| usize::from(list[at]) == shard)));
+            assert_eq!(count as usize, 5 + places.len());
+        }
+    }
+}
