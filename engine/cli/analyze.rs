@@ -177,8 +177,7 @@ fn halted(
     };
     stopped(page, loaded.subject, solver, limit, None);
     page.record(|| {
-        let record =
-            loaded.subject.record("limit").with("limit", limit.name()).with("lower_bound", lower_bound);
+        let record = loaded.subject.record("limit").with_limit(limit.name(), lower_bound);
         report.iter().fold(record, |record, report| report.add_to(record))
     });
     Ok(())

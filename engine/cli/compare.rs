@@ -87,9 +87,7 @@ impl Args {
         page.record(|| {
             let record = match (errors.first(), stopped) {
                 (Some(error), _) => with_error(subject.record("error"), error),
-                (_, Some((limit, bound))) => {
-                    subject.record("limit").with("limit", limit.name()).with("lower_bound", bound)
-                }
+                (_, Some((limit, bound))) => subject.record("limit").with_limit(limit.name(), bound),
                 _ => subject.record("compared"),
             };
             let [before, after] = sides.each_ref().map(record_of);

@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use serde::Serialize;
 
 use crate::diagnostic::{Diagnostic, printable};
+use crate::search::Cost;
 
 /// The level, or the whole file, that a result is about.
 #[derive(Clone, Debug, Default)]
@@ -53,6 +54,11 @@ impl Record {
             self.0.extend(b"null");
         }
         self
+    }
+
+    /// Adds the fields of a record whose status is `limit`.
+    pub fn with_limit(self, limit: &str, lower_bound: Cost) -> Self {
+        self.with("limit", limit).with("lower_bound", lower_bound)
     }
 
     pub fn with_record(mut self, name: &str, record: &Self) -> Self {

@@ -8,12 +8,12 @@ use super::batch::Batch;
 use super::files::{Existing, check_writable, write_whole};
 use super::input::{BoardAndMoves, Job, Loaded};
 use super::options::{OutputOptions, SearchOptions};
-use super::{Context, Exit, Page, check, values};
+use super::{Context, Exit, Page, check, searching, values};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
 use crate::grid::Move;
 use crate::notation::{Verdict, Written};
 use crate::render::{self, Book, Scene, Script, Stage};
-use crate::search::{Cost, Outcome, Solver};
+use crate::search::{Budget, Cost, Outcome, Solver};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -188,8 +188,12 @@ impl Studio<'_> {
             (Format::Html, _) => {
                 let script = script.unwrap_or(Script { moves: &[], texts: &[] });
                 let most = if drawn().book.has_room_for(number) { args.playable } else { 0 };
-                let chapter =
-                    stage.chapter(script, note.unwrap_or_default(), most.try_into().unwrap_or(usize::MAX))?;
+                let (most, budget) =
+                    (most.try_into().unwrap_or(usize::MAX), Budget::start(&loaded.in_time(solver)));
+                let chapter = stage.chapter(script, note.unwrap_or_default(), most, &budget)?;
+                if let (Some(limit), None) = (chapter.stopped, page.limit) {
+                    searching::stopped(page, loaded.subject, solver, limit, None);
+                }
                 drawn().book.add(number, chapter)?;
             }
             _ => {

@@ -70,9 +70,7 @@ impl Answer {
     pub fn add_to(&self, record: Record) -> Record {
         let (found, stats) = (self.found(), &self.stats);
         let record = match self.outcome {
-            Outcome::Stopped { limit, lower_bound } => {
-                record.with("limit", limit.name()).with("lower_bound", lower_bound)
-            }
+            Outcome::Stopped { limit, lower_bound } => record.with_limit(limit.name(), lower_bound),
             _ => record,
         };
         record
@@ -101,12 +99,7 @@ pub(super) fn stopped(
 ) {
     let known = lower_bound.map(|bound| format!("; any solution costs at least {bound}")).unwrap_or_default();
     page.note(format_args!("stopped: {subject}: {limit}{known}"));
-    let more = match limit {
-        Limit::States => "raise --max-states".to_owned(),
-        Limit::Time => "raise --timeout".to_owned(),
-        Limit::Memory => format!("raise --max-memory from {}", show_size(solver.memory.limit())),
-        Limit::Interrupted => return page.fail(Exit::Limit),
-    };
+    let Some(more) = remedy(limit, solver) else { return page.fail(Exit::Limit) };
     let other = match (solver.algorithm, limit) {
         _ if lower_bound.is_none() => "",
         // Compiling ran out, and that is the same for every algorithm.
@@ -120,6 +113,16 @@ pub(super) fn stopped(
     page.note(format_args!("  help: {more}{other}"));
     page.limit = page.limit.filter(|&first| first == Limit::Memory).or(Some(limit));
     page.fail(Exit::Limit);
+}
+
+/// How to get past a limit.
+pub(super) fn remedy(limit: Limit, solver: &Solver) -> Option<String> {
+    Some(match limit {
+        Limit::States => "raise --max-states".into(),
+        Limit::Time => "raise --timeout".into(),
+        Limit::Memory => format!("raise --max-memory from {}", show_size(solver.memory.limit())),
+        Limit::Interrupted => return None,
+    })
 }
 
 fn describe(stats: &Stats) -> String {

@@ -13,12 +13,34 @@ use super::scene::Item;
 use super::stage::{Cast, Stage};
 use super::svg::rounded;
 use crate::diagnostic::Error;
-use crate::grid::{Action, GridState, Position, Streak, Thing};
-use crate::search::{Cost, Puzzle};
+use crate::grid::{Action, Fault, GridState, Position, Streak, Thing};
+use crate::search::{Budget, Cost, Limit, Puzzle, Reservation};
 
 /// On average over the positions that are allowed, the things in each and the steps from each.
 const THINGS_A_POSITION: usize = 60;
 const STEPS_A_POSITION: usize = 12;
+
+/// About what a position, each thing in it and each step from it take until the page is written.
+const BYTES: [usize; 3] = [600, 100, 350];
+
+/// Why a level can't be played in a page.
+pub(super) enum Unexplored {
+    TooLarge,
+    Stopped(Limit),
+    Failed(Error),
+}
+
+impl From<Limit> for Unexplored {
+    fn from(limit: Limit) -> Self {
+        Self::Stopped(limit)
+    }
+}
+
+impl From<Fault> for Unexplored {
+    fn from(fault: Fault) -> Self {
+        Self::Failed(fault.into())
+    }
+}
 
 /// Numbers values in the order of their first use.
 struct Numbering<T>(HashMap<T, usize>);
@@ -118,21 +140,25 @@ struct Explorer<'s, 'l> {
     runs: Numbering<(Streak, Thing)>,
 }
 
-/// The start is first. Gives `None`, and leaves `items` alone, if there are more than `most` positions.
-pub(super) fn explore(stage: &mut Stage, items: &mut Items, most: usize) -> Result<Option<Vec<Node>>, Error> {
+/// The start is first. A level of more than `most` positions leaves `items` alone.
+pub(super) fn explore(
+    stage: &mut Stage,
+    items: &mut Items,
+    most: usize,
+    budget: &Budget,
+) -> Result<Vec<Node>, Unexplored> {
     let start = stage.level.start();
     let (states, numbers, runs) = Default::default();
     let mut explorer = Explorer { stage, items: Items::default(), states, numbers, runs };
     explorer.visit(start);
-    if !explorer.find_all(most)? {
-        return Ok(None);
-    }
+    let _memory = explorer.find_all(most, budget)?;
     let mut nodes = Vec::new();
     for index in 0..explorer.states.len() {
-        nodes.push(explorer.node(index, items)?);
+        budget.tick()?;
+        nodes.push(explorer.node(index, items).map_err(Unexplored::Failed)?);
     }
     add_distances(&mut nodes);
-    Ok(Some(nodes))
+    Ok(nodes)
 }
 
 impl<'l> Explorer<'_, 'l> {
@@ -146,19 +172,22 @@ impl<'l> Explorer<'_, 'l> {
     }
 
     /// Play ends at a solved position, so nothing beyond one is looked at.
-    fn find_all(&mut self, most: usize) -> Result<bool, Error> {
+    fn find_all(&mut self, most: usize, budget: &Budget) -> Result<Reservation, Unexplored> {
+        let mut memory = budget.reserve(0)?;
         let (mut things, mut steps, mut next) = (0, 0, 0);
         while let Some(state) = self.states.get(next).cloned() {
             (things, next) = (things + state.position().things().len(), next + 1);
             let is_too_much = things / THINGS_A_POSITION > most || steps / STEPS_A_POSITION > most;
             if is_too_much || self.states.len() > most {
-                return Ok(false);
+                return Err(Unexplored::TooLarge);
             }
+            budget.tick()?;
+            memory.cover(self.states.len() * BYTES[0] + things * BYTES[1] + steps * BYTES[2])?;
             if !state.is_goal() {
                 steps += state.steps()?.into_iter().map(|(_, state)| self.visit(state)).count();
             }
         }
-        Ok(true)
+        Ok(memory)
     }
 
     fn node(&mut self, index: usize, items: &mut Items) -> Result<Node, Error> {

@@ -6,12 +6,12 @@ use std::fmt::Write;
 use serde::Serialize;
 
 use super::film::Script;
-use super::graph::{self, Items};
+use super::graph::{self, Items, Unexplored};
 use super::raster::not_encoded;
 use super::stage::Stage;
 use super::svg::{Element, Escaped};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind};
-use crate::search::Cost;
+use crate::search::{Budget, Cost, Limit};
 
 const MOST_BYTES: usize = 100 << 20;
 /// Once a page has this much, further levels can only be watched.
@@ -26,6 +26,8 @@ pub(crate) struct Chapter {
     graph: Option<String>,
     /// It stays when the graph is dropped, so that the order in which levels come makes no difference.
     graph_bytes: usize,
+    /// What kept its positions from being worked out, so that it can only be watched.
+    pub stopped: Option<Limit>,
 }
 
 #[derive(Serialize)]
@@ -44,7 +46,13 @@ impl Stage<'_> {
     ///
     /// # Errors
     /// If the moves are too many or not legal, or the rules go wrong.
-    pub fn chapter(mut self, script: Script, note: &str, most_positions: usize) -> Result<Chapter, Error> {
+    pub fn chapter(
+        mut self,
+        script: Script,
+        note: &str,
+        most_positions: usize,
+        budget: &Budget,
+    ) -> Result<Chapter, Error> {
         let (film, mut items) = (self.film(script, 1)?, Items::default());
         let earlier = std::iter::once(&film[0]).chain(&film);
         let frames = earlier.zip(&film).map(|(before, frame)| {
@@ -52,13 +60,16 @@ impl Stage<'_> {
             (items.numbers(&frame.cast), glides, frame.moves, frame.cost, frame.is_solved)
         });
         let frames = frames.collect();
-        let graph = graph::explore(&mut self, &mut items, most_positions.min(MOST_POSITIONS))?
-            .as_ref()
-            .map(json)
-            .transpose()?;
+        let (graph, stopped) =
+            match graph::explore(&mut self, &mut items, most_positions.min(MOST_POSITIONS), budget) {
+                Ok(nodes) => (Some(json(&nodes)?), None),
+                Err(Unexplored::TooLarge) => (None, None),
+                Err(Unexplored::Stopped(limit)) => (None, Some(limit)),
+                Err(Unexplored::Failed(error)) => return Err(error),
+            };
         let data = json(&Data { note, items, moves: script.texts, frames })?;
         let picture = Element { scene: &self.scene, size: None }.to_string();
-        Ok(Chapter { picture, data, graph_bytes: graph.as_ref().map_or(0, String::len), graph })
+        Ok(Chapter { picture, data, graph_bytes: graph.as_ref().map_or(0, String::len), graph, stopped })
     }
 }
 

@@ -7,7 +7,8 @@ use crate::cli::batch::Batch;
 use crate::cli::files::{Existing, write_whole};
 use crate::cli::printer::Printer;
 use crate::cli::record::{Record, Subject};
-use crate::cli::values::{counted, show_count, show_size};
+use crate::cli::searching::remedy;
+use crate::cli::values::{counted, show_count};
 use crate::cli::{Exit, Page};
 use crate::diagnostic::{Diagnostic, Error, ErrorKind, listed};
 use crate::generate::{Census, Ending, Estimate, Generated, Shard, Shortfall, Tally};
@@ -150,14 +151,19 @@ impl<'a> Report<'a> {
             }
             Ending::Stopped(limit, shortfall) => {
                 let known = shortfall.map(|it| format!("; {}", explain(&it))).unwrap_or_default();
-                self.give_up(limit.name(), &format!("{limit}{known}"), self.remedy(limit).as_deref(), None);
+                self.give_up(
+                    limit.name(),
+                    &format!("{limit}{known}"),
+                    remedy(limit, self.batch.solver()).as_deref(),
+                    None,
+                );
             }
         }
         self.save()
     }
 
     pub fn stopped(&self, limit: Limit) {
-        self.give_up(limit.name(), &limit.to_string(), self.remedy(limit).as_deref(), None);
+        self.give_up(limit.name(), &limit.to_string(), remedy(limit, self.batch.solver()).as_deref(), None);
     }
 
     /// Whether a shard's share of a census is too large to start, which is then reported.
@@ -179,24 +185,13 @@ impl<'a> Report<'a> {
         is_too_large
     }
 
-    fn remedy(&self, limit: Limit) -> Option<String> {
-        Some(match limit {
-            Limit::States => "raise --max-states".into(),
-            Limit::Time => "raise --timeout".into(),
-            Limit::Memory => {
-                format!("raise --max-memory from {}", show_size(self.batch.solver().memory.limit()))
-            }
-            Limit::Interrupted => return None,
-        })
-    }
-
     fn give_up(&self, limit: &str, why: &str, help: Option<&str>, estimate: Option<f64>) {
         let (request, mut page) = (&self.order.request, Page::new(self.json));
         let found = format!("found {} of {}: ", self.levels, counted(request.count, "level"));
         page.note(format_args!("stopped: {}{why}", if request.hardest { "" } else { &found }));
         help.iter().for_each(|help| page.note(format_args!("  help: {help}")));
         page.record(|| {
-            let record = self.subject().record("limit").with("limit", limit).with("lower_bound", 0);
+            let record = self.subject().record("limit").with_limit(limit, 0);
             let record = record.with("found", self.levels).with("reason", why);
             estimate.into_iter().fold(record, |record, boards| record.with("estimate", boards))
         });

@@ -90,6 +90,16 @@ fn a_pack_is_a_sheet_or_a_page_and_what_has_no_solution_is_still_on_it() {
 }
 
 #[test]
+fn a_page_keeps_to_the_limits_while_it_finds_positions() {
+    let sandbox = sandbox();
+    for limit in ["--timeout 50ms", "--max-memory 40M"] {
+        let command = format!("render tiles endless.txt --moves '' -o page.html --playable 200k {limit}");
+        sandbox.run(&command).exits(3).warns("limit was reached");
+        assert!(sandbox.read("page.html").contains("\nnull]"), "it can still be watched");
+    }
+}
+
+#[test]
 fn what_cannot_be_drawn_leaves_no_file() {
     let sandbox = sandbox();
     sandbox.run("render jumpin starter.txt -o out.bmp").exits(2).warns(".svg, .png, .gif or .html");
