@@ -35,7 +35,7 @@ pub(super) fn with_positions<T>(
     let symmetries = symmetries.filter(|all| form == Form::Symmetric || all.fix(&machine.start()));
     let groundwork;
     let bound = match form {
-        Form::Guided(entries) if machine.program.is_flat() => {
+        Form::Guided(entries) if machine.program.is_flat => {
             groundwork = Groundwork::new(machine, &Aims::new(&machine.program), budget)?;
             Some(groundwork.build(&groundwork.plan(entries), false, budget)?)
         }

@@ -50,6 +50,7 @@ pub(crate) use state::{Attempt, Collected, Snapshot};
 pub use survey::Survey;
 pub use topology::Cell;
 pub(crate) use topology::{Edge, Floor, Place, Topology};
+use turn::Few;
 pub(crate) use turn::Presence;
 pub use turn::{Lifted, Refusal, Step, Turn, Until};
 pub use uses::Uses;

@@ -29,10 +29,10 @@ impl Position {
         self.things.binary_search(&thing).is_ok()
     }
 
-    /// The things whose first cell this is.
-    pub fn at(&self, cell: Cell) -> impl Iterator<Item = Thing> + '_ {
-        let first = self.things.partition_point(|thing| thing.cell < cell);
-        self.things[first..].iter().copied().take_while(move |thing| thing.cell == cell)
+    /// The things whose first cell is this one, or at most `reach` before it.
+    pub fn near(&self, cell: Cell, reach: u32) -> impl Iterator<Item = Thing> + '_ {
+        let first = self.things.partition_point(|thing| thing.cell.0 + reach < cell.0);
+        self.things[first..].iter().copied().take_while(move |thing| thing.cell <= cell)
     }
 
     pub fn origin(&self, thing: Thing) -> Option<u32> {

@@ -23,8 +23,8 @@ pub(crate) struct Scenery {
     pub drawn: Position,
     /// For each cell, the things on it that can't turn up anywhere else. Some may be removed.
     pub residents: Lists<Thing>,
-    /// The roaming sorts that cover several cells.
-    pub large: Vec<Sort>,
+    /// The furthest that a roaming thing's cell comes after its first.
+    pub longest_offset: u32,
     /// For each sort, the cells where the board draws it.
     drawn_cells: OnceLock<Lists<Cell>>,
     /// For each compass point and cell, the next cell that way with a resident piece.
@@ -36,9 +36,9 @@ impl Scenery {
         let sorts = Sorts::new(&mechanics, &setup);
         let pieces: Vec<Thing> =
             sorts.place(&setup.start.pieces, &mechanics, &setup).into_iter().flatten().collect();
-        let large = sorts.iter().filter(|(_, info)| info.fate.roams() && info.traits.shape.len() > 1);
+        let roaming = sorts.iter().filter(|(_, info)| info.fate.roams());
         let mut scenery = Self {
-            large: large.map(|(sort, _)| sort).collect(),
+            longest_offset: roaming.flat_map(|(_, info)| info.offsets.iter().copied()).max().unwrap_or(0),
             mechanics,
             setup,
             sorts,
@@ -91,22 +91,28 @@ impl Scenery {
         &self.mechanics.catalog[kind].name
     }
 
-    /// The thing's cells, less any that would lie off the grid.
+    /// The cells of a thing that is on the board.
     #[inline]
     pub fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + '_ {
-        let topology = self.topology();
-        let (x, y) = topology.xy(thing.cell);
-        self.info(thing).traits.shape.iter().filter_map(move |offset| topology.at(x + offset.x, y + offset.y))
+        self.info(thing).offsets.iter().map(move |offset| Cell(thing.cell.0 + offset))
     }
 
+    /// Whether a thing that is on the board covers the cell.
     #[inline]
     pub fn covers(&self, thing: Thing, cell: Cell) -> bool {
-        // Comparing numbers in reading order rules out most cells without a division.
-        let (apart, width) = (i64::from(cell.0) - i64::from(thing.cell.0), i64::from(self.topology().width));
-        let is_that_far = |offset: &Direction| i64::from(offset.y) * width + i64::from(offset.x) == apart;
-        apart == 0
-            || self.info(thing).traits.shape[1..].iter().any(is_that_far)
-                && self.cells_of(thing).any(|own| own == cell)
+        let (info, apart) = (self.info(thing), cell.0.wrapping_sub(thing.cell.0));
+        match info.offset_bits {
+            Some(bits) => bits.unbounded_shr(apart) & 1 == 1,
+            None => info.offsets.contains(&apart),
+        }
+    }
+
+    /// Whether all of the thing lies on open cells.
+    pub fn is_on_board(&self, thing: Thing) -> bool {
+        let (topology, shape) = (self.topology(), &self.info(thing).traits.shape);
+        let is_open =
+            |&step: &Direction| topology.shifted(thing.cell, step).is_some_and(|cell| topology.is_open(cell));
+        topology.is_open(thing.cell) && shape[1..].iter().all(is_open)
     }
 
     /// Whether the thing lies on open cells, clear of all that would keep it off for good.
@@ -117,10 +123,8 @@ impl Scenery {
             let other = self.info(resident);
             !other.fate.changes() && (info.solid && other.solid || never_on.contains(&other.traits.kind))
         };
-        let free = |&cell: &Cell| {
-            self.topology().is_open(cell) && !self.residents[cell.index()].iter().any(keeps_off)
-        };
-        self.cells_of(thing).filter(free).count() == info.traits.shape.len()
+        self.is_on_board(thing)
+            && !self.cells_of(thing).any(|cell| self.residents[cell.index()].iter().any(keeps_off))
     }
 
     /// The places of a sort from which it would cover this cell.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use smallvec::{SmallVec, smallvec};
 
 use super::{
-    Cell, Direction, Fate, Geometry, Kind, Mechanics, PlacedPiece, PlacedTerrain, Role, Setup, Word,
+    Cell, Direction, Fate, Geometry, Kind, Mechanics, PlacedPiece, PlacedTerrain, Role, Setup, Topology, Word,
 };
 
 /// Things that the rules treat alike: the same kind, shape and label.
@@ -47,6 +47,10 @@ impl Traits {
 #[derive(Clone, Debug)]
 pub(crate) struct SortInfo {
     pub traits: Traits,
+    /// How far each of its cells comes after the first, in reading order.
+    pub offsets: SmallVec<[u32; 4]>,
+    /// The same as bits, if all are below 64.
+    pub offset_bits: Option<u64>,
     pub role: Role,
     pub fate: Fate,
     /// A piece on a grid, which shares its cells with no other.
@@ -94,16 +98,16 @@ impl Sorts {
             counts.entry(Traits::plain(kind, None)).or_default();
         }
         for (traits, count) in counts {
-            sorts.add(traits, count, mechanics, setup.topology.len() as u32);
+            sorts.add(traits, count, mechanics, &setup.topology);
         }
         sorts
     }
 
-    fn add(&mut self, traits: Traits, count: u32, mechanics: &Mechanics, cells: u32) {
+    fn add(&mut self, traits: Traits, count: u32, mechanics: &Mechanics, topology: &Topology) {
         let kind = &mechanics.catalog[traits.kind];
         let (role, fate) = (kind.role, kind.fate);
         let shared = role == Role::Piece && mechanics.geometry == Geometry::Places;
-        let most = if fate.made { count + cells } else { count };
+        let most = if fate.made { count + topology.len() as u32 } else { count };
         let first = self.infos.len() as u32;
         let layers = first..first + if shared { most } else { 1 };
         let carried = layers.end..layers.end + fate.carried_up_to.min(most);
@@ -111,7 +115,10 @@ impl Sorts {
         self.by_traits.insert(traits.clone(), Sort(first));
         self.by_kind[traits.kind.0 as usize].extend(layers.clone().map(Sort));
         let tally = Traits::plain(traits.kind, None);
+        let offset = |step: &Direction| (step.y * topology.width as i32 + step.x) as u32;
         let info = SortInfo {
+            offsets: traits.shape.iter().map(offset).collect(),
+            offset_bits: traits.shape.iter().map(|step| 1_u64.checked_shl(offset(step))).sum(),
             traits,
             role,
             fate,
@@ -124,6 +131,8 @@ impl Sorts {
         self.infos.extend(std::iter::repeat_n(info, layers.len()));
         self.infos.extend(carried.map(|sort| SortInfo {
             traits: tally.clone(),
+            offsets: smallvec![0],
+            offset_bits: Some(1),
             role: Role::Mark,
             fate: Fate { made: true, removed: true, ..Fate::default() },
             solid: false,

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 use std::hash::{Hash, Hasher};
 
-use super::{Action, Actor, Fault, Level, Move, Position, Role, Scan, Thing, Turn, settle};
+use super::{Action, Actor, Fault, Few, Level, Move, Position, Role, Scan, Thing, Turn, settle};
 use crate::search::{Cost, Puzzle};
 
 /// Something that was picked up.
@@ -181,7 +181,30 @@ impl<'level> GridState<'level> {
     pub(crate) fn moves_while(
         &self,
         wanted: impl Fn(Actor) -> bool,
+        may_go_on: impl FnMut(usize) -> bool,
+    ) -> Result<Vec<(Move, Self)>, Fault> {
+        self.moves_until(wanted, may_go_on, |_| false)
+    }
+
+    /// The first move of some actors that is sought, among runs of any cost.
+    pub(crate) fn find_move(
+        &self,
+        wanted: impl Fn(Actor) -> bool,
+        is_sought: impl Fn(&(Move, Self)) -> bool,
+    ) -> Result<Option<(Move, Self)>, Fault> {
+        let mut is_found = false;
+        let is_last = |found: &_| {
+            is_found = is_sought(found);
+            is_found
+        };
+        Ok(self.moves_until(wanted, |_| true, is_last)?.pop().filter(|_| is_found))
+    }
+
+    fn moves_until(
+        &self,
+        wanted: impl Fn(Actor) -> bool,
         mut may_go_on: impl FnMut(usize) -> bool,
+        mut is_last: impl FnMut(&(Move, Self)) -> bool,
     ) -> Result<Vec<(Move, Self)>, Fault> {
         let level = self.level;
         let steps = self.steps_while(wanted, &mut may_go_on)?.into_iter();
@@ -189,7 +212,12 @@ impl<'level> GridState<'level> {
             steps.map(|(action, state)| (Move { cost: action.cost, actions: vec![action] }, state)).collect();
         let mut moves: Vec<(Move, Self)> = Vec::new();
         let mut run_ends: foldhash::HashMap<_, usize> = foldhash::HashMap::default();
-        while let Some((run, state)) = open.pop_front() {
+        while let Some(found) = open.pop_front() {
+            if is_last(&found) {
+                moves.push(found);
+                break;
+            }
+            let (run, state) = found;
             let last = &run.actions[run.actions.len() - 1];
             let (Some(streak), Some(piece)) = (level.streak(last.rule, last.direction), last.lands) else {
                 moves.push((run, state));
@@ -268,7 +296,8 @@ fn actors<'a>(level: &'a Level, rule: usize, position: &'a Position) -> impl Ite
     let moves = move |piece: &Thing| {
         level.scenery.info(*piece).role == Role::Piece && movers.contains(&level.kind_of(*piece))
     };
-    let mut pieces: Vec<Thing> = position.things().iter().copied().filter(moves).collect();
+    let mut pieces = Few::new();
+    position.things().iter().copied().filter(moves).for_each(|piece| pieces.push(piece));
     if movers.iter().any(|&kind| !level.mechanics.catalog[kind].fate.changes()) {
         let scenery = &level.scenery;
         pieces.extend(

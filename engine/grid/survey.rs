@@ -32,9 +32,10 @@ impl<'a> Survey<'a> {
         self.scenery.topology().open_cells()
     }
 
-    /// The cells that a thing covers.
+    /// The cells that a thing covers, less any that would lie off the grid.
     pub fn cells_of(&self, thing: Thing) -> impl Iterator<Item = Cell> + 'a {
-        self.scenery.cells_of(thing)
+        let (topology, shape) = (self.scenery.topology(), &self.scenery.info(thing).traits.shape);
+        shape.iter().filter_map(move |&step| topology.shifted(thing.cell, step))
     }
 
     /// The cells one step away in these directions, unless a wall is between.

@@ -32,7 +32,7 @@ use crate::grid::{Fault, Geometry};
 
 /// The `notation` field of a rule file.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(crate) struct Style {
     /// For the moves that have no template of their own.
     #[serde(rename = "move")]

@@ -248,7 +248,8 @@ fn longer<'a>(phrase: &Phrase<'a>, length: usize, miscased: bool) -> Phrase<'a> 
 
 /// What may stand between the parts of a move, as in `W up` or `("W", "up")`.
 fn is_gap(character: char) -> bool {
-    character.is_whitespace() || "\"',:“”‘’\u{FE0F}".contains(character)
+    character.is_whitespace()
+        || matches!(character, '"' | '\'' | ',' | ':' | '“' | '”' | '‘' | '’' | '\u{FE0F}')
 }
 
 /// The length of `wanted` at the start of `text`, with any spacing, and whether its case differs.

@@ -20,30 +20,30 @@ pub(super) enum Way {
 /// How a compass point is spelt. Only the first arrow and the first word are written.
 struct Point {
     way: Way,
-    arrows: &'static str,
+    arrows: &'static [char],
     /// Two letters for a diagonal would read as two moves.
     letter: Option<char>,
     ascii: Option<char>,
     words: &'static [&'static str],
 }
 
-const fn side(x: i32, y: i32, arrows: &'static str, keys: [char; 2], words: &'static [&str]) -> Point {
+const fn side(x: i32, y: i32, arrows: &'static [char], keys: [char; 2], words: &'static [&str]) -> Point {
     Point { way: Way::Compass(x, y), arrows, letter: Some(keys[0]), ascii: Some(keys[1]), words }
 }
 
-const fn corner(x: i32, y: i32, arrows: &'static str, words: &'static [&str]) -> Point {
+const fn corner(x: i32, y: i32, arrows: &'static [char], words: &'static [&str]) -> Point {
     Point { way: Way::Compass(x, y), arrows, letter: None, ascii: None, words }
 }
 
 static POINTS: [Point; 8] = [
-    side(0, -1, "↑⬆⇧⇑▲", ['u', '^'], &["up", "north"]),
-    side(0, 1, "↓⬇⇩⇓▼", ['d', 'v'], &["down", "south"]),
-    side(-1, 0, "←⬅⇦⇐◀", ['l', '<'], &["left", "west"]),
-    side(1, 0, "→➡⮕⇨⇒▶", ['r', '>'], &["right", "east"]),
-    corner(-1, -1, "↖⬉", &["up-left", "upleft", "north-west", "northwest", "nw"]),
-    corner(1, -1, "↗⬈", &["up-right", "upright", "north-east", "northeast", "ne"]),
-    corner(-1, 1, "↙⬋", &["down-left", "downleft", "south-west", "southwest", "sw"]),
-    corner(1, 1, "↘⬊", &["down-right", "downright", "south-east", "southeast", "se"]),
+    side(0, -1, &['↑', '⬆', '⇧', '⇑', '▲'], ['u', '^'], &["up", "north"]),
+    side(0, 1, &['↓', '⬇', '⇩', '⇓', '▼'], ['d', 'v'], &["down", "south"]),
+    side(-1, 0, &['←', '⬅', '⇦', '⇐', '◀'], ['l', '<'], &["left", "west"]),
+    side(1, 0, &['→', '➡', '⮕', '⇨', '⇒', '▶'], ['r', '>'], &["right", "east"]),
+    corner(-1, -1, &['↖', '⬉'], &["up-left", "upleft", "north-west", "northwest", "nw"]),
+    corner(1, -1, &['↗', '⬈'], &["up-right", "upright", "north-east", "northeast", "ne"]),
+    corner(-1, 1, &['↙', '⬋'], &["down-left", "downleft", "south-west", "southwest", "sw"]),
+    corner(1, 1, &['↘', '⬊'], &["down-right", "downright", "south-east", "southeast", "se"]),
 ];
 
 impl Way {
@@ -73,7 +73,7 @@ pub(super) fn spell(text: &mut String, geometry: Geometry, direction: Direction,
         (Spelling::Word, _) => text.push_str(point.words[0]),
         (Spelling::Small, Some(letter)) => text.push(letter),
         (Spelling::Capital, Some(letter)) => text.push(letter.to_ascii_uppercase()),
-        _ => text.extend(point.arrows.chars().next()),
+        _ => text.extend(point.arrows.first()),
     }
 }
 
@@ -92,7 +92,7 @@ pub(super) fn prefixes(text: &str, wanted: Spelling, mut found: impl FnMut(Spelt
     let lower = first.to_ascii_lowercase();
     let one = |way, spelling| Spelt { way, length: first.len_utf8(), spelling, miscased: false };
     for point in &POINTS {
-        if !first.is_ascii() && point.arrows.contains(first) {
+        if !first.is_ascii() && point.arrows.contains(&first) {
             let stands_for_letter = point.letter.is_none() && wanted != Spelling::Word;
             found(one(point.way, (!stands_for_letter).then_some(Spelling::Arrow)));
         } else if point.letter == Some(lower) {

@@ -65,7 +65,7 @@ impl MoveSet {
             (0..program.operators.len())
                 .filter(move |&index| rules.contains(&program.operators[index].rule) && wanted(index))
         };
-        let (compound, moves) = (!program.is_flat(), 0..program.move_rules);
+        let (compound, moves) = (!program.is_flat, 0..program.move_rules);
         if let Some(sieve) = (!compound).then(|| Sieve::new(program, layout, of(moves.clone()))).flatten() {
             return Ok(Self(Mover::Sieve { _memory: budget.reserve(sieve.bytes())?, sieve }));
         }

@@ -98,6 +98,10 @@ pub(crate) struct Program {
     pub forbidden: Logic,
     /// The number of move rules. Later rules are reactions.
     pub move_rules: u32,
+    /// Whether each move is one operator and nothing else: no reactions, and no runs to join.
+    pub is_flat: bool,
+    /// The cost of every move, if that is one number.
+    pub uniform_cost: Option<Cost>,
     pub _memory: Reservation,
 }
 
@@ -127,20 +131,6 @@ impl Program {
             Actor::Cell(_) => true,
         };
         self.operators.iter().filter(is_there).count()
-    }
-
-    /// Whether each move is one operator and nothing else: no reactions, and no runs to join.
-    pub fn is_flat(&self) -> bool {
-        self.links.is_empty() && self.operators.iter().all(|operator| operator.rule < self.move_rules)
-    }
-
-    /// The cost of every move, if that is one number.
-    pub fn uniform_cost(&self) -> Option<Cost> {
-        let is_move = |operator: &&Operator| operator.rule < self.move_rules;
-        let cost = self.operators.iter().find(is_move).map_or(1, |operator| operator.cost);
-        let same =
-            self.operators.iter().all(|operator| operator.cost == if is_move(&operator) { cost } else { 0 });
-        (same && self.links.iter().all(|link| link.cost == 0)).then_some(cost)
     }
 
     /// The move rules that change nothing in any position of this level.

@@ -6,7 +6,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Effect, Fact, Field, Layout, Program, Slot, Term, ones};
+use super::{Effect, Fact, Field, Layout, Patch, Program, Slot, Term, ones};
 use crate::search::Cost;
 
 const MOST_WORDS: usize = 2;
@@ -21,20 +21,24 @@ type Bits = [u64; BLOCK / 64];
 #[derive(Clone, Copy)]
 struct Chunk {
     field: Field,
+    /// Its largest value.
+    mask: usize,
     /// Where its values start in a block's table.
     offset: usize,
 }
 
+/// A word of the key becomes `word & keep ^ flip`.
 #[derive(Clone, Copy)]
 struct Outcome {
-    keep: [u64; MOST_WORDS],
-    flip: [u64; MOST_WORDS],
-    cost: Cost,
+    keep: u64,
+    flip: u64,
 }
 
 struct Block {
     table: Vec<Bits>,
-    outcomes: Box<[Outcome; BLOCK]>,
+    /// For each word of the key and each operator. Apart, so that what is needed takes little cache.
+    outcomes: Box<[[Outcome; BLOCK]; MOST_WORDS]>,
+    costs: Box<[Cost; BLOCK]>,
 }
 
 pub(crate) struct Sieve {
@@ -65,18 +69,19 @@ impl Sieve {
         for operator in operators {
             split(program, layout, Case { operator, picks: SmallVec::new() }, 0, &mut cases)?;
         }
-        let parts = parts(layout);
+        let parts = fields(layout);
         let mut chunks: Vec<Chunk> = Vec::new();
         for &part in &parts {
             match chunks.last_mut() {
-                Some(Chunk { field, .. })
+                Some(Chunk { field, mask, .. })
                     if field.word == part.word && field.width + part.width <= CHUNK_BITS =>
                 {
                     field.width += part.width;
+                    *mask = (1 << field.width) - 1;
                 }
                 last => {
                     let offset = last.map_or(0, |last| last.offset + (1 << last.field.width));
-                    chunks.push(Chunk { field: part, offset });
+                    chunks.push(Chunk { field: part, mask: (1 << part.width) - 1, offset });
                 }
             }
         }
@@ -92,33 +97,33 @@ impl Sieve {
             let mut legal: Bits = [u64::MAX; BLOCK / 64];
             for chunk in &self.chunks {
                 let word = if N == 1 { key[0] } else { key[chunk.field.word as usize] };
-                let value = (word >> chunk.field.shift) as usize & ((1 << chunk.field.width) - 1);
+                let value = (word >> chunk.field.shift) as usize & chunk.mask;
                 let allowed = &block.table[chunk.offset + value];
                 legal = std::array::from_fn(|word| legal[word] & allowed[word]);
             }
             // Taking the words that have bits from a mask of their own spares a guess for each empty one.
-            let mut busy =
-                (0..BLOCK / 64).fold(0_u32, |busy, word| busy | u32::from(legal[word] != 0) << word);
-            while busy != 0 {
-                let word = busy.trailing_zeros() as usize % (BLOCK / 64);
-                let bit = legal[word].trailing_zeros() as usize;
-                legal[word] &= legal[word] - 1;
-                busy ^= u32::from(legal[word] == 0) << word;
-                let outcome = &block.outcomes[(64 * word + bit) % BLOCK];
-                let next: [u64; N] =
-                    std::array::from_fn(|word| key[word] & outcome.keep[word] ^ outcome.flip[word]);
-                emit(&next, outcome.cost);
+            let busy = (0..BLOCK / 64).fold(0, |busy, word| busy | u64::from(legal[word] != 0) << word);
+            for word in ones(busy) {
+                for bit in ones(legal[word % (BLOCK / 64)]) {
+                    let operator = (64 * word + bit) % BLOCK;
+                    let next: [u64; N] = std::array::from_fn(|word| {
+                        let Outcome { keep, flip } = block.outcomes[word][operator];
+                        key[word] & keep ^ flip
+                    });
+                    emit(&next, block.costs[operator]);
+                }
             }
         }
     }
 
     pub fn bytes(&self) -> usize {
-        self.blocks.iter().map(|block| size_of_val(&block.table[..]) + size_of_val(&*block.outcomes)).sum()
+        let fixed = size_of::<([Outcome; MOST_WORDS], Cost)>() * BLOCK;
+        self.blocks.iter().map(|block| size_of_val(&block.table[..]) + fixed).sum()
     }
 }
 
 /// The key's fields and single bits, in order and without gaps.
-fn parts(layout: &Layout) -> Vec<Field> {
+fn fields(layout: &Layout) -> Vec<Field> {
     let bits = (0..)
         .zip(&layout.bit_masks)
         .flat_map(|(word, &mask)| ones(mask).map(move |bit| Field { word, shift: bit as u32, width: 1 }));
@@ -190,9 +195,9 @@ impl Block {
         });
         let mut denied: Vec<Bits> = vec![Bits::default(); values];
         let mut all = Bits::default();
-        let mut outcomes =
-            Box::new([Outcome { keep: [u64::MAX; MOST_WORDS], flip: [0; MOST_WORDS], cost: 0 }; BLOCK]);
-        for (index, (case, outcome)) in cases.iter().zip(outcomes.iter_mut()).enumerate() {
+        let mut outcomes = Box::new([[Outcome { keep: u64::MAX, flip: 0 }; BLOCK]; MOST_WORDS]);
+        let mut costs = Box::new([0; BLOCK]);
+        for (index, case) in cases.iter().enumerate() {
             let (word, bit) = (index / 64, 1 << (index % 64));
             all[word] |= bit;
             for (fact, there) in case.tests(program) {
@@ -214,10 +219,9 @@ impl Block {
                     values[value][word] |= bit;
                 }
             }
-            outcome.cost = program.operators[case.operator].cost;
-            for patch in Effect::new(&program.terms[case.operator], layout).patches {
-                (outcome.keep[patch.word as usize], outcome.flip[patch.word as usize]) =
-                    (patch.keep, patch.flip);
+            costs[index] = program.operators[case.operator].cost;
+            for Patch { word, keep, flip } in Effect::new(&program.terms[case.operator], layout).patches {
+                outcomes[word as usize][index] = Outcome { keep, flip };
             }
         }
         let mut table = vec![all; chunks.iter().map(|chunk| 1 << chunk.field.width).sum()];
@@ -236,6 +240,6 @@ impl Block {
                 filled <<= part.width;
             }
         }
-        Self { table, outcomes }
+        Self { table, outcomes, costs }
     }
 }

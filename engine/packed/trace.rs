@@ -209,38 +209,36 @@ impl<'a> Tracer<'a> {
     }
 
     fn explore(&mut self, turn: &mut Turn, rule: usize, actor: Actor) -> Result<(), Uncompiled> {
-        let cells = self.level.topology().len();
         turn.rewind();
         while turn.next_branch(actor) {
-            self.budget.tick()?;
-            let cost = self.play(turn, rule);
-            let too_large =
-                turn.work() > WORK.0 + WORK.1 * cells || self.term_count > TERMS.0 + TERMS.1 * cells;
-            if too_large || turn.take_fault().is_some() {
-                return Err(Uncompiled::Unsuitable);
-            }
-            if let Some(cost) = cost {
-                self.record(turn, Operator { actor, rule: rule as u32, cost, link: None });
-                let Traced { operators, terms, memory, .. } = &mut self.traced;
-                memory.cover(operators.len() * (size_of::<Operator>() + 4) + terms.bytes())?;
+            let mut cost = turn.play(rule).ok().map(|()| turn.costs().0);
+            self.check(turn)?;
+            // Each stretch of a straight run is an operator.
+            while let Some(so_far) = cost {
+                if turn.is_on_new_ground() {
+                    self.record(turn, Operator { actor, rule: rule as u32, cost: so_far, link: None });
+                    let Traced { operators, terms, memory, .. } = &mut self.traced;
+                    memory.cover(operators.len() * (size_of::<Operator>() + 4) + terms.bytes())?;
+                }
+                if !self.fuses(rule) {
+                    break;
+                }
+                cost = turn.play_onward().ok().map(|()| so_far.saturating_add(turn.costs().1));
+                self.check(turn)?;
             }
         }
         Ok(())
     }
 
-    fn fuses(&self, rule: usize) -> bool {
-        self.fuse && self.level.pricing(rule).join == Join::Straight
+    fn check(&self, turn: &mut Turn) -> Result<(), Uncompiled> {
+        self.budget.tick()?;
+        let cells = self.level.topology().len();
+        let too_large = turn.work() > WORK.0 + WORK.1 * cells || self.term_count > TERMS.0 + TERMS.1 * cells;
+        if too_large || turn.take_fault().is_some() { Err(Uncompiled::Unsuitable) } else { Ok(()) }
     }
 
-    /// The cost of this branch, if it is legal.
-    fn play(&self, turn: &mut Turn, rule: usize) -> Option<Cost> {
-        turn.play(rule).ok()?;
-        let mut cost = turn.costs().0;
-        while self.fuses(rule) && turn.choose(2).ok()? == 1 {
-            turn.play_onward().ok()?;
-            cost = cost.saturating_add(turn.costs().1);
-        }
-        Some(cost)
+    fn fuses(&self, rule: usize) -> bool {
+        self.fuse && self.level.pricing(rule).join == Join::Straight
     }
 
     fn record(&mut self, turn: &Turn, mut operator: Operator) {
@@ -360,11 +358,14 @@ impl Traced {
             live
         });
         memory.resize(reserved - self.terms.bytes())?;
+        let move_rules = level.mechanics.moves.len() as u32;
         let mut program = Program {
             start: level.opening.position.things().iter().filter_map(|&thing| facts.find(thing)).collect(),
             goal: Logic::constant(false),
             forbidden: Logic::constant(false),
-            move_rules: level.mechanics.moves.len() as u32,
+            is_flat: links.is_empty() && operators.iter().all(|operator| operator.rule < move_rules),
+            uniform_cost: uniform_cost(&operators, &links, move_rules),
+            move_rules,
             _memory: memory,
             covering,
             facts,
@@ -378,4 +379,11 @@ impl Traced {
         program.forbidden = Logic::any(level.forbidden.iter().map(|test| program.narrowed(test)));
         Ok(program)
     }
+}
+
+fn uniform_cost(operators: &[Operator], links: &[Link], move_rules: u32) -> Option<Cost> {
+    let is_move = |operator: &&Operator| operator.rule < move_rules;
+    let cost = operators.iter().find(is_move).map_or(1, |operator| operator.cost);
+    let same = operators.iter().all(|operator| operator.cost == if is_move(&operator) { cost } else { 0 });
+    (same && links.iter().all(|link| link.cost == 0)).then_some(cost)
 }

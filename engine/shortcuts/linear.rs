@@ -147,7 +147,7 @@ impl Linear {
         if system.idle.len() > MOST_FREE_CHOICES {
             return Ok(None);
         }
-        let uniform = program.uniform_cost();
+        let uniform = program.uniform_cost;
         let cost = |presses: &Row| match uniform {
             Some(cost) => cost * presses.iter().map(|word| Cost::from(word.count_ones())).sum::<Cost>(),
             None => set_bits(presses).map(|operator| program.operators[operator].cost).sum(),

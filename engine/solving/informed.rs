@@ -63,7 +63,6 @@ pub(super) struct InformedSpace<'a, L> {
     machine: &'a Machine<'a>,
     bound: &'a Bound<'a>,
     merging: &'a Merging<'a>,
-    uniform_cost: Option<Cost>,
     list: PhantomData<L>,
 }
 
@@ -76,7 +75,7 @@ pub(super) struct Scratch {
 
 impl<'a, L> InformedSpace<'a, L> {
     pub fn new(machine: &'a Machine<'a>, bound: &'a Bound<'a>, merging: &'a Merging<'a>) -> Self {
-        Self { machine, bound, merging, uniform_cost: machine.program.uniform_cost(), list: PhantomData }
+        Self { machine, bound, merging, list: PhantomData }
     }
 }
 
@@ -146,6 +145,6 @@ impl<L: KeyList> Space for InformedSpace<'_, L> {
     }
 
     fn uniform_cost(&self) -> Option<Cost> {
-        self.uniform_cost
+        self.machine.program.uniform_cost
     }
 }

@@ -79,7 +79,7 @@ fn solve_packed<'level>(
         outcome,
         stats: Stats {
             shortcuts,
-            costs_differ: machine.program.uniform_cost().is_none(),
+            costs_differ: machine.program.uniform_cost.is_none(),
             ..budget.stats(algorithm)
         },
     })

@@ -7,13 +7,12 @@ use crate::search::{Cost, SearchError, Space, Successors};
 
 pub(crate) struct PlainSpace<'a, L> {
     machine: &'a Machine<'a>,
-    uniform_cost: Option<Cost>,
     list: PhantomData<L>,
 }
 
 impl<'a, L> PlainSpace<'a, L> {
     pub fn new(machine: &'a Machine<'a>) -> Self {
-        Self { machine, uniform_cost: machine.program.uniform_cost(), list: PhantomData }
+        Self { machine, list: PhantomData }
     }
 }
 
@@ -29,7 +28,7 @@ impl<L: KeyList> Space for PlainSpace<'_, L> {
         L::of(&self.machine.start())
     }
 
-    #[inline]
+    #[inline(always)]
     fn expand(
         &self,
         scratch: &mut Workspace,
@@ -49,6 +48,6 @@ impl<L: KeyList> Space for PlainSpace<'_, L> {
     }
 
     fn uniform_cost(&self) -> Option<Cost> {
-        self.uniform_cost
+        self.machine.program.uniform_cost
     }
 }

@@ -46,7 +46,7 @@ pub(crate) fn step<'level>(
     };
     // The mover has nearly always left or changed its cell, so such actors are tried first.
     for left in [true, false] {
-        if let Some(found) = state.moves_by(|actor| has_left(actor) == left)?.into_iter().find(arrives) {
+        if let Some(found) = state.find_move(|actor| has_left(actor) == left, arrives)? {
             return Ok(found);
         }
     }

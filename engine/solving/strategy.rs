@@ -84,7 +84,7 @@ pub(super) fn run<L: KeyList>(
     effort: Effort,
     budget: &Budget,
 ) -> Result<Conclusion, SearchError> {
-    let algorithm = match (asked, machine.program.uniform_cost()) {
+    let algorithm = match (asked, machine.program.uniform_cost) {
         (Algorithm::Auto, Some(_)) => Algorithm::Bfs,
         (Algorithm::Auto, None) => Algorithm::Dijkstra,
         (Algorithm::Bfs, None) => return Err(SearchError::CostsDiffer),
@@ -114,7 +114,7 @@ pub(super) fn run<L: KeyList>(
 impl<L: KeyList> Strategy<'_, L> {
     fn run(&mut self) -> Result<(), Exit> {
         let (machine, plain) = (self.machine, self.algorithm);
-        if matches!(self.asked, Algorithm::Bfs | Algorithm::Dijkstra) || !machine.program.is_flat() {
+        if matches!(self.asked, Algorithm::Bfs | Algorithm::Dijkstra) || !machine.program.is_flat {
             return self.search(&PlainSpace::new(machine), &Merging::Nothing, plain, None);
         }
         let aims = Aims::new(&machine.program);
@@ -176,7 +176,7 @@ impl<L: KeyList> Strategy<'_, L> {
             step += 1;
             let allowance =
                 plans.get(step).map(|next| (next.entries / self.effort.entries_per_expansion) as u64);
-            let move_cost = self.machine.program.uniform_cost().filter(|_| self.asked == Algorithm::Auto);
+            let move_cost = self.machine.program.uniform_cost.filter(|_| self.asked == Algorithm::Auto);
             let is_idle = allowance.is_none() && move_cost.is_some_and(|cost| !bound.is_telling(cost));
             self.shortcuts =
                 merging.name().into_iter().chain(bound.names().into_iter().filter(|_| !is_idle)).collect();

@@ -19,14 +19,14 @@ type Tests = BTreeSet<(Vec<Fact>, bool)>;
 /// under the same tests.
 pub(super) fn is_proven(machine: &Machine) -> bool {
     let program = &machine.program;
-    if !program.is_flat() || program.forbidden.as_constant() != Some(false) {
+    if !program.is_flat || program.forbidden.as_constant() != Some(false) {
         return false;
     }
     let moves: Option<BTreeSet<_>> = program.terms.iter().map(|terms| summary(machine, terms)).collect();
     let has_inverses = |moves: BTreeSet<(Fact, Fact, Tests)>| {
         moves.iter().all(|(from, to, tests)| moves.contains(&(*to, *from, tests.clone())))
     };
-    program.uniform_cost().is_some_and(|cost| cost > 0) && moves.is_some_and(has_inverses)
+    program.uniform_cost.is_some_and(|cost| cost > 0) && moves.is_some_and(has_inverses)
 }
 
 /// Pieces never overlap, so none but the mover covers its cells before the move or after it. Tests
@@ -63,7 +63,7 @@ pub(super) fn spread(machine: &Machine, goals: &[u64], budget: &Budget) -> Resul
 }
 
 fn spread_in<L: KeyList>(machine: &Machine, goals: &[u64], budget: &Budget) -> Result<ByCost, Setback> {
-    let (words, step) = (machine.layout.words, machine.program.uniform_cost().unwrap_or(1));
+    let (words, step) = (machine.layout.words, machine.program.uniform_cost.unwrap_or(1));
     let (mut store, mut ids) = store_of::<L>(goals, words, budget)?;
     let (mut space, mut found, mut memory) = (machine.workspace(), L::with_width(words), budget.reserve(0)?);
     let (mut by_cost, mut layer) = (ByCost::new(), 0..store.len());

@@ -78,21 +78,22 @@ impl Assumptions {
     /// Whether the things supposed present leave no room for this other one.
     pub fn crowd_out(&self, thing: Thing, scenery: &Scenery) -> bool {
         let info = scenery.info(thing);
-        info.solid && self.filled.iter().any(|&cell| scenery.covers(thing, cell))
+        info.solid && any_of(&self.filled, |&cell| scenery.covers(thing, cell))
             || info.most as usize <= self.present.len()
                 && self.present.iter().filter(|other| other.sort == thing.sort).count() >= info.most as usize
     }
 
     fn rule_out(&self, thing: Thing, scenery: &Scenery) -> bool {
         let lowest = scenery.info(thing).layers.start;
-        let supports =
-            |other: &Thing| other.cell == thing.cell && (lowest..=thing.sort.0).contains(&other.sort.0);
-        self.absent.iter().any(supports) || self.crowd_out(thing, scenery)
+        let supports = |other: &Thing| {
+            (other.cell == thing.cell) & (other.sort.0.wrapping_sub(lowest) <= thing.sort.0 - lowest)
+        };
+        any_of(&self.absent, supports) || self.crowd_out(thing, scenery)
     }
 
     /// Whether one of the things is there. Unless earlier answers settle it, the script decides.
     pub(super) fn any(&mut self, things: &[Thing], scenery: &Scenery, script: &mut Script) -> bool {
-        if things.iter().any(|thing| self.present.contains(thing)) {
+        if self.present.iter().any(|there| any_of(things, |thing| thing == there)) {
             return true;
         }
         let mut open = Few::new();
@@ -112,4 +113,10 @@ impl Assumptions {
         }
         answer
     }
+}
+
+/// Looks at the whole of a short list, which costs less than a branch that can't be predicted.
+#[inline(always)]
+fn any_of<T>(list: &[T], test: impl Fn(&T) -> bool) -> bool {
+    list.iter().fold(false, |found, item| found | test(item))
 }

@@ -30,6 +30,13 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    pub fn clear(&mut self) {
+        self.changes.clear();
+        self.taken.clear();
+        self.spent.clear();
+        (self.mover, self.surcharge) = (None, 0);
+    }
+
     pub fn change(&self, thing: Thing) -> Option<&Change> {
         self.changes.iter().find(|change| change.thing == thing)
     }

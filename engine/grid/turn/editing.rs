@@ -17,7 +17,12 @@ impl Turn<'_> {
     }
 
     /// Of the equal pieces that share this one's place, the top one.
+    #[inline]
     pub(super) fn top(&mut self, piece: Thing) -> Thing {
+        if self.scenery.info(piece).solid { piece } else { self.top_of_stack(piece) }
+    }
+
+    fn top_of_stack(&mut self, piece: Thing) -> Thing {
         let scenery = self.scenery;
         let mut top = Thing { sort: scenery.sorts.lowest(piece.sort), ..piece };
         while let Some(above) = scenery.sorts.above(top) {

@@ -15,14 +15,11 @@ impl<'a> Turn<'a> {
                 candidates[cell.index()].iter().copied().filter(wanted).for_each(|thing| things.push(thing));
             }
             Basis::Known(position) => {
-                let small_roamer = |thing: &Thing| {
-                    let info = scenery.info(*thing);
-                    info.fate.roams() && info.traits.shape.len() == 1
-                };
-                let large = scenery.large.iter().flat_map(|&sort| scenery.reaching(sort, cell));
-                things.extend(scenery.residents[cell.index()].iter().copied().filter(wanted));
-                things.extend(position.at(cell).filter(small_roamer).filter(wanted));
-                things.extend(large.filter(wanted).filter(|&thing| position.contains(thing)));
+                let roams_here =
+                    |&thing: &Thing| scenery.covers(thing, cell) && scenery.info(thing).fate.roams();
+                let roamers = position.near(cell, scenery.longest_offset).filter(roams_here);
+                let residents = scenery.residents[cell.index()].iter().copied();
+                residents.chain(roamers).filter(wanted).for_each(|thing| things.push(thing));
                 for &Change { thing, .. } in &self.draft.changes {
                     if scenery.covers(thing, cell) && wanted(&thing) && !things.contains(&thing) {
                         things.push(thing);
@@ -70,6 +67,11 @@ impl<'a> Turn<'a> {
     }
 
     fn look_for(&mut self, things: &[Thing]) -> bool {
+        let is_plain =
+            |&thing: &Thing| self.scenery.info(thing).fate.changes() && self.draft.change(thing).is_none();
+        if things.iter().all(is_plain) {
+            return !things.is_empty() && self.were_there(things);
+        }
         let mut unchanged = Few::new();
         for &thing in things {
             match self.draft.change(thing).map(|change| change.presence) {
@@ -102,7 +104,23 @@ impl<'a> Turn<'a> {
 
     /// Whether any piece covers the cell.
     pub fn occupied(&mut self, cell: Cell) -> bool {
-        self.is_covered(cell, |info| info.role == Role::Piece)
+        !self.is_vacated(cell) && self.is_covered(cell, |info| info.role == Role::Piece)
+    }
+
+    /// Whether a piece that had the cell to itself has left it in this turn, and none has come.
+    fn is_vacated(&self, cell: Cell) -> bool {
+        let mut has_left = false;
+        for change in &self.draft.changes {
+            let info = self.scenery.info(change.thing);
+            if info.solid && self.scenery.covers(change.thing, cell) {
+                if change.presence != Presence::Absent {
+                    return false;
+                }
+                // Only what moves is sure to have been there before it was taken away.
+                has_left |= info.fate.moves;
+            }
+        }
+        has_left
     }
 
     /// A piece or terrain of these kinds that covers the cell.

@@ -114,7 +114,8 @@ impl<'a> Turn<'a> {
             return false;
         }
         let is_afresh = self.assumptions.restart(&self.script);
-        (self.actor, self.draft, self.onward) = (actor, Draft::default(), None);
+        (self.actor, self.onward) = (actor, None);
+        self.draft.clear();
         if let Actor::Piece(piece) = actor {
             self.draft.mover = Some(piece);
             if is_afresh && matches!(self.basis, Basis::Unknown(_)) && self.scenery.info(piece).fate.changes()
@@ -155,6 +156,7 @@ impl<'a> Turn<'a> {
             return Err(Refusal(()));
         };
         (self.actor, self.onward) = (Actor::Piece(piece), Some(direction));
+        self.work += 1;
         self.play(self.rule)?;
         if self.direction == Some(direction) { Ok(()) } else { Err(Refusal(())) }
     }
@@ -212,6 +214,11 @@ impl<'a> Turn<'a> {
             lands: self.draft.mover,
             choices: self.script.answers(),
         }
+    }
+
+    /// Whether this branch has parted from all earlier ones by now.
+    pub(crate) fn is_on_new_ground(&self) -> bool {
+        self.script.is_on_new_ground()
     }
 
     pub(crate) fn assumptions(&self) -> &Assumptions {
@@ -282,9 +289,16 @@ impl Turn<'_> {
     /// # Errors
     /// If there is none, as in a place without exits.
     pub fn choose_direction(&mut self, directions: &Directions) -> Result<Direction, Refusal> {
-        let ways = self.scenery.topology().ways(self.cell(), directions);
+        let topology = self.scenery.topology();
+        let exits;
+        let ways = if topology.places.is_empty() {
+            directions.on(topology.geometry)
+        } else {
+            exits = topology.ways(self.cell(), directions);
+            &exits
+        };
         let way = match self.onward {
-            Some(onward) => ways.into_iter().find(|&way| way == onward).ok_or(Refusal(()))?,
+            Some(onward) => Some(onward).filter(|way| ways.contains(way)).ok_or(Refusal(()))?,
             None => ways[self.choose(ways.len())?],
         };
         self.direction = Some(way);

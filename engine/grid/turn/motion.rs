@@ -57,6 +57,9 @@ pub enum Until {
 
 impl<'a> Turn<'a> {
     pub(super) fn modifiers_of(&self, piece: Thing) -> SmallVec<[&'a dyn Modifier; 4]> {
+        if self.modifiers.is_empty() {
+            return SmallVec::new();
+        }
         let entries = self.modifiers.iter().map(|&index| &self.level.mechanics.modifiers[index as usize]);
         entries.filter(|entry| entry.pieces.contains(&self.kind(piece))).map(|entry| &*entry.plugin).collect()
     }
@@ -86,9 +89,7 @@ impl<'a> Turn<'a> {
         if is_mover {
             self.aim = Some(cell);
         }
-        let topology = self.scenery.topology();
-        let on_board = self.cells_of(step.to).filter(|&cell| topology.is_open(cell)).count();
-        if on_board < self.scenery.info(piece).traits.shape.len() || self.edges(&step).contains(&Edge::Wall) {
+        if !self.scenery.is_on_board(step.to) || self.edges(&step).contains(&Edge::Wall) {
             return Err(self
                 .refuse(|turn| format!("{} would run into a wall or off the board", turn.describe(piece))));
         }

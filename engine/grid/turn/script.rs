@@ -8,13 +8,15 @@ pub(super) struct Script {
     /// Each answer, and how many there were to pick from.
     forks: SmallVec<[(u32, u32); 8]>,
     read: usize,
+    /// How many forks this run started with. Its answer to the last is the first that is new.
+    given: usize,
     started: bool,
 }
 
 impl Script {
     pub fn rewind(&mut self) {
         self.forks.clear();
-        self.started = false;
+        (self.given, self.started) = (0, false);
     }
 
     /// Moves on to the next run, if one is left.
@@ -26,6 +28,7 @@ impl Script {
         while let Some((taken, options)) = self.forks.pop() {
             if taken + 1 < options {
                 self.forks.push((taken + 1, options));
+                self.given = self.forks.len();
                 return true;
             }
         }
@@ -43,6 +46,11 @@ impl Script {
     /// How many answers this run has taken so far.
     pub fn read(&self) -> usize {
         self.read
+    }
+
+    /// Whether no earlier run took the answers that this one has so far.
+    pub fn is_on_new_ground(&self) -> bool {
+        self.read >= self.given
     }
 
     pub fn skip_to(&mut self, read: usize) {

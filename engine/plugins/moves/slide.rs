@@ -82,6 +82,16 @@ mod tests {
     }
 
     #[test]
+    fn a_tall_piece_is_in_the_way_however_wide_the_board() {
+        for width in [0, 61, 62, 100] {
+            let rest = ".".repeat(width);
+            let game = grid(r#"moves: [Slide("player"), Slide(piece: "log", directions: Up)]"#)
+                .on(&format!(".A{rest}/@A{rest}"));
+            assert_eq!(game.refusal("R"), "the log is in the way");
+        }
+    }
+
+    #[test]
     fn a_slide_round_teleporters_must_end() {
         let rules = grid(r#"moves: Slide(piece: "player", until: Blocked), modifiers: Teleport("pad")"#);
         assert_eq!(rules.on("o@.o").refusal("R"), "the player would never stop");

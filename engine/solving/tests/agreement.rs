@@ -71,8 +71,8 @@ fn compare_all(cases: impl Iterator<Item = Case>) -> Coverage {
         coverage.states += compare(&case, &machine);
         let Machine { program, layout, .. } = &machine;
         coverage.sieved += usize::from(machine.is_sieved());
-        coverage.tabled += usize::from(!machine.is_sieved() && program.is_flat());
-        coverage.compound += usize::from(!program.is_flat());
+        coverage.tabled += usize::from(!machine.is_sieved() && program.is_flat);
+        coverage.compound += usize::from(!program.is_flat);
         coverage.sorted_rosters += usize::from(layout.rosters.iter().any(|roster| roster.fields.len() > 1));
         coverage.two_words += usize::from(layout.words == 2);
         coverage.wide += usize::from(layout.words > 2);

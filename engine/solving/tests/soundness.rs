@@ -53,7 +53,7 @@ fn each_explored(mut check: impl FnMut(&Case, &Machine, &[(KeyBuffer, Option<Cos
         else {
             continue;
         };
-        if let Some(distances) = machine.program.is_flat().then(|| distances(&machine)).flatten() {
+        if let Some(distances) = machine.program.is_flat.then(|| distances(&machine)).flatten() {
             check(&case, &machine, &distances);
         }
     }
