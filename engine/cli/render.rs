@@ -182,6 +182,7 @@ impl Studio<'_> {
         let (script, note) =
             (line.as_ref().and_then(Line::script), line.as_ref().map(|line| line.note.as_str()));
         let drawn = || self.drawn.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stopped = None;
         match (self.format, script) {
             (Format::Gif, None) => {}
             (Format::Gif, Some(script)) => drawn().animation = Some(stage.gif(script, args.cell)?),
@@ -191,7 +192,8 @@ impl Studio<'_> {
                 let (most, budget) =
                     (most.try_into().unwrap_or(usize::MAX), Budget::start(&loaded.in_time(solver)));
                 let chapter = stage.chapter(script, note.unwrap_or_default(), most, &budget)?;
-                if let (Some(limit), None) = (chapter.stopped, page.limit) {
+                stopped = chapter.stopped;
+                if let (Some(limit), None) = (stopped, page.limit) {
                     searching::stopped(page, loaded.subject, solver, limit, None);
                 }
                 drawn().book.add(number, chapter)?;
@@ -208,7 +210,15 @@ impl Studio<'_> {
         }
         if line.is_none() || script.is_some() {
             let cost = line.and_then(|line| line.cost);
-            page.record(|| loaded.subject.record("rendered").with("cost", cost));
+            let optimum = cost.filter(|_| self.moves.is_none());
+            page.record(|| match stopped {
+                None => loaded.subject.record("rendered").with("cost", cost),
+                Some(limit) => loaded
+                    .subject
+                    .record("limit")
+                    .with_limit(limit.name(), optimum.unwrap_or(0))
+                    .with("cost", cost),
+            });
         }
         Ok(())
     }

@@ -115,6 +115,7 @@ impl Sorts {
         self.by_traits.insert(traits.clone(), Sort(first));
         self.by_kind[traits.kind.0 as usize].extend(layers.clone().map(Sort));
         let tally = Traits::plain(traits.kind, None);
+        debug_assert!(traits.shape.is_sorted_by_key(|step| (step.y, step.x)), "cells are in reading order");
         let offset = |step: &Direction| (step.y * topology.width as i32 + step.x) as u32;
         let info = SortInfo {
             offsets: traits.shape.iter().map(offset).collect(),

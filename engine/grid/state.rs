@@ -192,19 +192,14 @@ impl<'level> GridState<'level> {
         wanted: impl Fn(Actor) -> bool,
         is_sought: impl Fn(&(Move, Self)) -> bool,
     ) -> Result<Option<(Move, Self)>, Fault> {
-        let mut is_found = false;
-        let is_last = |found: &_| {
-            is_found = is_sought(found);
-            is_found
-        };
-        Ok(self.moves_until(wanted, |_| true, is_last)?.pop().filter(|_| is_found))
+        Ok(self.moves_until(wanted, |_| true, &is_sought)?.pop().filter(is_sought))
     }
 
     fn moves_until(
         &self,
         wanted: impl Fn(Actor) -> bool,
         mut may_go_on: impl FnMut(usize) -> bool,
-        mut is_last: impl FnMut(&(Move, Self)) -> bool,
+        is_last: impl Fn(&(Move, Self)) -> bool,
     ) -> Result<Vec<(Move, Self)>, Fault> {
         let level = self.level;
         let steps = self.steps_while(wanted, &mut may_go_on)?.into_iter();

@@ -213,8 +213,11 @@ impl<'a> Tracer<'a> {
         while turn.next_branch(actor) {
             let mut cost = turn.play(rule).ok().map(|()| turn.costs().0);
             self.check(turn)?;
+            let mut steps = 0..self.level.topology().len();
             // Each stretch of a straight run is an operator.
             while let Some(so_far) = cost {
+                // A run of more steps than there are cells goes round in a loop.
+                steps.next().ok_or(Uncompiled::Unsuitable)?;
                 if turn.is_on_new_ground() {
                     self.record(turn, Operator { actor, rule: rule as u32, cost: so_far, link: None });
                     let Traced { operators, terms, memory, .. } = &mut self.traced;

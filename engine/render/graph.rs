@@ -20,8 +20,11 @@ use crate::search::{Budget, Cost, Limit, Puzzle, Reservation};
 const THINGS_A_POSITION: usize = 60;
 const STEPS_A_POSITION: usize = 12;
 
-/// About what a position, each thing in it and each step from it take until the page is written.
-const BYTES: [usize; 3] = [600, 100, 350];
+/// About what is held for a position and for each thing in it, and what is added when they are written out.
+const BYTES_A_POSITION: usize = 300;
+const BYTES_A_THING: usize = 24;
+const WRITTEN_BYTES_A_THING: usize = 100;
+const WRITTEN_BYTES_A_STEP: usize = 350;
 
 /// Why a level can't be played in a page.
 pub(super) enum Unexplored {
@@ -182,11 +185,12 @@ impl<'l> Explorer<'_, 'l> {
                 return Err(Unexplored::TooLarge);
             }
             budget.tick()?;
-            memory.cover(self.states.len() * BYTES[0] + things * BYTES[1] + steps * BYTES[2])?;
+            memory.cover(self.states.len() * BYTES_A_POSITION + things * BYTES_A_THING)?;
             if !state.is_goal() {
                 steps += state.steps()?.into_iter().map(|(_, state)| self.visit(state)).count();
             }
         }
+        memory.resize(memory.size() + things * WRITTEN_BYTES_A_THING + steps * WRITTEN_BYTES_A_STEP)?;
         Ok(memory)
     }
 

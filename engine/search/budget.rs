@@ -148,6 +148,10 @@ impl Budget {
         self.stored.load(Relaxed)
     }
 
+    pub(crate) fn limits_states(&self) -> bool {
+        self.solver.max_states.is_some()
+    }
+
     /// How many more states may be stored.
     pub(crate) fn states_left(&self) -> u64 {
         self.solver.max_states.map_or(u64::MAX, |most| most.saturating_sub(self.stored()))

@@ -187,6 +187,9 @@ impl<'a, S: Space<States: Send + Sync> + Sync> Team<'a, S> {
         };
         // All make room for the same number, so they grow in the same round and none waits for another.
         let room = self.shards.iter().zip(&deliveries).map(needed).max().unwrap_or(0);
+        // Asked one by one, a budget for the process would take the earlier ones' untouched pages for free.
+        let growth = self.shards.iter().map(|shard| shard.growth(room - shard.len()));
+        drop(budget.reserve(growth.sum::<Result<_, _>>()?)?);
         let (space, each) = (self.space, self.shards.len().div_ceil(count));
         self.shards.par_chunks_mut(each).zip(deliveries.par_chunks_mut(each)).try_for_each(
             |(shards, deliveries)| {

@@ -5,14 +5,17 @@
 
 use wide::u8x16;
 
+use super::store::FIRST_SLOTS;
+
 /// The number of one of the stores that states are dealt out to.
 pub(super) type Shard = u8;
 pub(super) const MOST_SHARDS: usize = 64;
 
-/// It goes by the lowest bits of the hash, which an index doesn't use.
+/// It goes by the lowest bits of the hash, where even the smallest index has ids rather than a tag.
 #[inline(always)]
 pub(super) fn shard_of(hash: u64, shards: usize) -> Shard {
-    (hash as usize % 2048 * shards / 2048) as Shard
+    const VALUES: usize = FIRST_SLOTS / 2;
+    (hash as usize % VALUES * shards / VALUES) as Shard
 }
 
 /// Calls `visit` with each place in `list` that holds this shard, in order.

@@ -7,7 +7,7 @@ use super::{Budget, Limit, Reservation, States, Zeroed};
 /// The number of a state in a [`Store`], from zero.
 pub(crate) type Id = u32;
 
-const FIRST_SLOTS: usize = 1 << 12;
+pub(super) const FIRST_SLOTS: usize = 1 << 12;
 /// Below this many slots memory hardly matters, so an index grows fourfold when half full.
 const SMALL_SLOTS: usize = 1 << 20;
 /// A store of fewer states is in the cache, so the short lists of A* are better probed directly.
@@ -190,13 +190,23 @@ impl<L: States> Store<L> {
         })
     }
 
-    /// Swaps the index for an empty one that has room for `additional` states more.
-    fn replace_index(&mut self, additional: usize) -> Result<(), Limit> {
+    /// The bytes by which the index grows in making room for `additional` states.
+    pub(super) fn growth(&self, additional: usize) -> Result<usize, Limit> {
+        Ok((self.slots_for(additional)? - self.slots.len() * GROUP_SLOTS).saturating_mul(size_of::<u32>()))
+    }
+
+    fn slots_for(&self, additional: usize) -> Result<usize, Limit> {
         let needed = u32::try_from(self.len() + additional).map_err(|_| Limit::States)?;
-        let mut slots = self.next_size(self.slots.len() * GROUP_SLOTS);
+        let mut slots = self.slots.len() * GROUP_SLOTS;
         while self.capacity_of(slots) < needed {
             slots = self.next_size(slots);
         }
+        Ok(slots)
+    }
+
+    /// Swaps the index for an empty one that has room for `additional` states more.
+    fn replace_index(&mut self, additional: usize) -> Result<(), Limit> {
+        let slots = self.slots_for(additional)?;
         self.slot_memory.resize(slots.saturating_mul(size_of::<u32>()))?;
         (self.slots, self.capacity) = (Zeroed::none(), 0);
         (self.slots, self.capacity) = (Zeroed::new(slots.div_ceil(GROUP_SLOTS))?, self.capacity_of(slots));

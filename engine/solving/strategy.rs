@@ -166,7 +166,9 @@ impl<L: KeyList> Strategy<'_, L> {
             }
             // IDA* finds the same solution under any bound, so it may take what other levels have built.
             let share = algorithm == Algorithm::IdaStar;
-            for later in (step + 1..plans.len()).rev().filter(|_| share) {
+            // Skipping searches saves states, and whether a limit on those is met mustn't depend on other levels.
+            let may_skip = share && !self.budget.limits_states();
+            for later in (step + 1..plans.len()).rev().filter(|_| may_skip) {
                 if groundwork.is_shelved(&plans[later], self.budget)? {
                     step = later;
                     break;

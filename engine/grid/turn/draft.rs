@@ -31,10 +31,11 @@ pub(super) struct Draft {
 
 impl Draft {
     pub fn clear(&mut self) {
-        self.changes.clear();
-        self.taken.clear();
-        self.spent.clear();
-        (self.mover, self.surcharge) = (None, 0);
+        let Self { changes, mover, surcharge, taken, spent } = self;
+        changes.clear();
+        taken.clear();
+        spent.clear();
+        (*mover, *surcharge) = (None, 0);
     }
 
     pub fn change(&self, thing: Thing) -> Option<&Change> {

@@ -69,6 +69,7 @@ impl<'a> Turn<'a> {
     fn look_for(&mut self, things: &[Thing]) -> bool {
         let is_plain =
             |&thing: &Thing| self.scenery.info(thing).fate.changes() && self.draft.change(thing).is_none();
+        // Most questions are about nothing that the turn has touched, and need no copy.
         if things.iter().all(is_plain) {
             return !things.is_empty() && self.were_there(things);
         }

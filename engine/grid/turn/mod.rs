@@ -156,7 +156,6 @@ impl<'a> Turn<'a> {
             return Err(Refusal(()));
         };
         (self.actor, self.onward) = (Actor::Piece(piece), Some(direction));
-        self.work += 1;
         self.play(self.rule)?;
         if self.direction == Some(direction) { Ok(()) } else { Err(Refusal(())) }
     }
@@ -291,6 +290,7 @@ impl Turn<'_> {
     pub fn choose_direction(&mut self, directions: &Directions) -> Result<Direction, Refusal> {
         let topology = self.scenery.topology();
         let exits;
+        // A grid's directions are borrowed, as this runs for every branch.
         let ways = if topology.places.is_empty() {
             directions.on(topology.geometry)
         } else {

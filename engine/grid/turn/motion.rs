@@ -57,9 +57,6 @@ pub enum Until {
 
 impl<'a> Turn<'a> {
     pub(super) fn modifiers_of(&self, piece: Thing) -> SmallVec<[&'a dyn Modifier; 4]> {
-        if self.modifiers.is_empty() {
-            return SmallVec::new();
-        }
         let entries = self.modifiers.iter().map(|&index| &self.level.mechanics.modifiers[index as usize]);
         entries.filter(|entry| entry.pieces.contains(&self.kind(piece))).map(|entry| &*entry.plugin).collect()
     }

@@ -57,6 +57,17 @@ fn a_level_too_tangled_to_compile_is_searched_directly() {
 }
 
 #[test]
+fn a_straight_run_round_teleporters_is_not_traced_for_ever() {
+    let rules = grid(
+        r#"moves: Slide("player"), modifiers: Teleport("pad"), metrics: { "slides": (join_straight: "Slide") }"#,
+    );
+    let game = rules.on("o.@.o/....E");
+    let report = game.level.solve(&Solver::new()).unwrap();
+    assert!(report.stats.peak_bytes < 1 << 20, "{} bytes", report.stats.peak_bytes);
+    assert_eq!(report.outcome.solution().map(|found| found.cost), Some(2));
+}
+
+#[test]
 fn a_reaction_that_never_settles_is_an_error() {
     let rules = grid(r#"reactions: Walk(name: "pacing", piece: "guard", run: UntilStill)"#);
     let game = rules.on("@.E#G.");

@@ -17,9 +17,16 @@ fn a_limit_gives_a_lower_bound_and_what_to_try() {
         assert!(ran.records()[0]["lower_bound"].is_u64() && !ran.err.contains("no solution"));
     }
     sandbox.run("solve tiles endless.txt none.txt --algorithm bfs --max-states 9").exits(2);
-    let ran = sandbox.run("solve tiles endless.txt --algorithm idastar --max-states 30k --json").exits(3);
-    assert_eq!(ran.column("expanded"), json!([30_000]), "its searches count together");
     sandbox.run("solve jumpin pack.txt --max-states 6 --algorithm bfs").exits(3).prints("no solution");
+}
+
+#[test]
+fn ida_star_counts_its_searches_together_and_alike_for_each_level() {
+    let command =
+        "solve tiles endless.txt endless.txt --algorithm idastar --max-states 30k --threads 1 --json";
+    let ran = sandbox().run(command).exits(3);
+    assert_eq!(ran.column("expanded"), json!([30_000, 30_000]));
+    assert_eq!(ran.column("stored")[0], ran.column("stored")[1]);
 }
 
 #[cfg(unix)]

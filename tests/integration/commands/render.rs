@@ -93,8 +93,10 @@ fn a_pack_is_a_sheet_or_a_page_and_what_has_no_solution_is_still_on_it() {
 fn a_page_keeps_to_the_limits_while_it_finds_positions() {
     let sandbox = sandbox();
     for limit in ["--timeout 50ms", "--max-memory 40M"] {
-        let command = format!("render tiles endless.txt --moves '' -o page.html --playable 200k {limit}");
-        sandbox.run(&command).exits(3).warns("limit was reached");
+        let command =
+            format!("render tiles endless.txt --moves '' -o page.html --playable 200k --json {limit}");
+        let ran = sandbox.run(&command).exits(3).warns("limit was reached");
+        assert_eq!(ran.column("status"), json!(["limit"]));
         assert!(sandbox.read("page.html").contains("\nnull]"), "it can still be watched");
     }
 }
