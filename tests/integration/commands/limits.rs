@@ -23,9 +23,9 @@ fn a_limit_gives_a_lower_bound_and_what_to_try() {
 #[test]
 fn ida_star_counts_its_searches_together_and_alike_for_each_level() {
     let command =
-        "solve tiles endless.txt endless.txt --algorithm idastar --max-states 30k --threads 1 --json";
+        "solve tiles endless.txt endless.txt --algorithm idastar --max-states 100k --threads 1 --json";
     let ran = sandbox().run(command).exits(3);
-    assert_eq!(ran.column("expanded"), json!([30_000, 30_000]));
+    assert_eq!(ran.column("expanded"), json!([100_000, 100_000]));
     assert_eq!(ran.column("stored")[0], ran.column("stored")[1]);
 }
 
