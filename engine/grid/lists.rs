@@ -31,6 +31,12 @@ impl<T: Copy> Lists<T> {
 }
 
 impl<T> Lists<T> {
+    pub fn with_capacity(lists: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(lists + 1);
+        starts.push(0);
+        Self { starts, items: Vec::with_capacity(items) }
+    }
+
     /// Adds a list after the others.
     pub fn push(&mut self, list: impl IntoIterator<Item = T>) {
         self.items.extend(list);

@@ -14,9 +14,15 @@ const MOST_OPERATORS: usize = 1024;
 const CHUNK_BITS: u32 = 8;
 const WIDEST_FIELD: u32 = 10;
 const BLOCK: usize = 256;
+const WORDS: usize = BLOCK / 64;
 
 /// One bit for each operator of a block.
-type Bits = [u64; BLOCK / 64];
+type Bits = [u64; WORDS];
+
+/// It lies within one cache line.
+#[derive(Clone, Copy)]
+#[repr(align(32))]
+struct Row(Bits);
 
 #[derive(Clone, Copy)]
 struct Chunk {
@@ -35,7 +41,7 @@ struct Outcome {
 }
 
 struct Block {
-    table: Vec<Bits>,
+    table: Vec<Row>,
     /// For each word of the key and each operator. Apart, so that what is needed takes little cache.
     outcomes: Box<[[Outcome; BLOCK]; MOST_WORDS]>,
     costs: Box<[Cost; BLOCK]>,
@@ -65,7 +71,7 @@ impl Sieve {
         if layout.words > MOST_WORDS || !layout.rosters.iter().all(simple) {
             return None;
         }
-        let mut cases = Vec::new();
+        let mut cases = Vec::with_capacity(program.operators.len().min(MOST_OPERATORS));
         for operator in operators {
             split(program, layout, Case { operator, picks: SmallVec::new() }, 0, &mut cases)?;
         }
@@ -93,26 +99,28 @@ impl Sieve {
     /// Calls `emit` with each successor of a key of `N` words.
     #[inline(always)]
     pub fn expand<const N: usize>(&self, key: &[u64; N], mut emit: impl FnMut(&[u64], Cost)) {
-        for block in &self.blocks {
-            let mut legal: Bits = [u64::MAX; BLOCK / 64];
-            for chunk in &self.chunks {
-                let word = if N == 1 { key[0] } else { key[chunk.field.word as usize] };
-                let value = (word >> chunk.field.shift) as usize & chunk.mask;
-                let allowed = &block.table[chunk.offset + value];
-                legal = std::array::from_fn(|word| legal[word] & allowed[word]);
+        // Words that have bits are taken from a mask of their own, which spares a guess for each empty one.
+        let busy = |legal: &Bits| (0..WORDS).fold(0, |busy, word| busy | u64::from(legal[word] != 0) << word);
+        if let [block] = &self.blocks[..] {
+            let legal = block.legal(&self.chunks, key);
+            for word in ones(busy(&legal)) {
+                ones(legal[word % WORDS]).for_each(|bit| block.apply(64 * word + bit, key, &mut emit));
             }
-            // Taking the words that have bits from a mask of their own spares a guess for each empty one.
-            let busy = (0..BLOCK / 64).fold(0, |busy, word| busy | u64::from(legal[word] != 0) << word);
-            for word in ones(busy) {
-                for bit in ones(legal[word % (BLOCK / 64)]) {
-                    let operator = (64 * word + bit) % BLOCK;
-                    let next: [u64; N] = std::array::from_fn(|word| {
-                        let Outcome { keep, flip } = block.outcomes[word][operator];
-                        key[word] & keep ^ flip
-                    });
-                    emit(&next, block.costs[operator]);
-                }
-            }
+            return;
+        }
+        // Among many operators the legal ones lie far apart, and one loop over all takes one guess.
+        let (mut legal, mut left) = ([Bits::default(); MOST_OPERATORS / BLOCK], 0);
+        for (number, (legal, block)) in legal.iter_mut().zip(&self.blocks).enumerate() {
+            *legal = block.legal(&self.chunks, key);
+            left |= busy(legal) << (number * WORDS);
+        }
+        while left != 0 {
+            let word = left.trailing_zeros() as usize % (MOST_OPERATORS / 64);
+            let bits = &mut legal.as_flattened_mut()[word];
+            let operator = 64 * word + bits.trailing_zeros() as usize;
+            *bits &= *bits - 1;
+            left ^= u64::from(*bits == 0) << word;
+            self.blocks[word / WORDS].apply(operator, key, &mut emit);
         }
     }
 
@@ -185,6 +193,26 @@ fn split(
 }
 
 impl Block {
+    #[inline(always)]
+    fn legal<const N: usize>(&self, chunks: &[Chunk], key: &[u64; N]) -> Bits {
+        chunks.iter().fold([u64::MAX; WORDS], |legal, chunk| {
+            let word = if N == 1 { key[0] } else { key[chunk.field.word as usize] };
+            let Row(allowed) =
+                &self.table[chunk.offset + ((word >> chunk.field.shift) as usize & chunk.mask)];
+            std::array::from_fn(|word| legal[word] & allowed[word])
+        })
+    }
+
+    /// Only the operator's number within its block counts.
+    #[inline(always)]
+    fn apply<const N: usize>(&self, operator: usize, key: &[u64; N], emit: &mut impl FnMut(&[u64], Cost)) {
+        let next: [u64; N] = std::array::from_fn(|word| {
+            let Outcome { keep, flip } = self.outcomes[word][operator % BLOCK];
+            key[word] & keep ^ flip
+        });
+        emit(&next, self.costs[operator % BLOCK]);
+    }
+
     fn new(cases: &[Case], parts: &[Field], chunks: &[Chunk], program: &Program, layout: &Layout) -> Self {
         // For each value of each part, the cases that it rules out.
         let mut firsts = [0; 64 * MOST_WORDS];
@@ -220,11 +248,15 @@ impl Block {
                 }
             }
             costs[index] = program.operators[case.operator].cost;
+            if index > 0 && cases[index - 1].operator == case.operator {
+                outcomes.iter_mut().for_each(|outcomes| outcomes[index] = outcomes[index - 1]);
+                continue;
+            }
             for Patch { word, keep, flip } in Effect::new(&program.terms[case.operator], layout).patches {
                 outcomes[word as usize][index] = Outcome { keep, flip };
             }
         }
-        let mut table = vec![all; chunks.iter().map(|chunk| 1 << chunk.field.width).sum()];
+        let mut table = vec![Row(all); chunks.iter().map(|chunk| 1 << chunk.field.width).sum()];
         for chunk in chunks {
             let within = position(chunk.field)..position(chunk.field) + chunk.field.width as usize;
             // Each part multiplies the entries so far by its number of values.
@@ -234,7 +266,7 @@ impl Block {
                     let denied = denied[firsts[position(part)] + value];
                     for low in chunk.offset..chunk.offset + filled {
                         table[low + value * filled] =
-                            std::array::from_fn(|word| table[low][word] & !denied[word]);
+                            Row(std::array::from_fn(|word| table[low].0[word] & !denied[word]));
                     }
                 }
                 filled <<= part.width;

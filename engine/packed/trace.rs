@@ -124,7 +124,7 @@ impl<'a> Tracer<'a> {
         let traced = Traced {
             possible: vec![false; facts.len()],
             operators: Vec::with_capacity(4 * facts.len()),
-            terms: Lists::default(),
+            terms: Lists::with_capacity(4 * facts.len(), 32 * facts.len().min(1024)),
             clauses: Lists::default(),
             links: Vec::new(),
             memory: budget.reserve(0)?,
@@ -137,7 +137,7 @@ impl<'a> Tracer<'a> {
             traced,
             fresh: Vec::new(),
             first_waiting: vec![NOBODY; facts.len()],
-            next_waiting: Vec::new(),
+            next_waiting: Vec::with_capacity(4 * facts.len()),
             streaks: foldhash::HashMap::default(),
             new_terms: Vec::new(),
             term_count: 0,

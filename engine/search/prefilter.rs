@@ -7,7 +7,9 @@ use super::{Id, States, Store};
 
 /// In a store of fewer states, a table of the latest states guesses nearly as well as the index, and faster.
 const FEW_STATES: usize = 1 << 15;
-const LATEST_BITS: u32 = 14;
+/// That table starts with so many entries, and grows fourfold to keep so many for each state.
+const LEAST_LATEST: usize = 1 << 11;
+const LATEST_EACH: usize = 2;
 
 /// Weeds out nearly all the states of a list that a store has already.
 ///
@@ -45,9 +47,11 @@ impl Prefilter {
             note(at, guess, count);
         };
         if store.len() < FEW_STATES {
-            self.latest.resize(1 << LATEST_BITS, 0);
-            let (latest, place) =
-                (&mut self.latest[..1 << LATEST_BITS], |hash| (hash >> (64 - LATEST_BITS)) as usize);
+            if self.latest.len() <= LATEST_EACH * store.len() {
+                (self.latest, self.noted) = (vec![0; LEAST_LATEST.max(4 * self.latest.len())], 0);
+            }
+            let shift = (self.latest.len() as u64 - 1).leading_zeros();
+            let (latest, place) = (&mut self.latest[..], |hash: u64| (hash >> shift) as usize);
             for id in std::mem::replace(&mut self.noted, store.len())..store.len() {
                 latest[place(L::hash(store.get(id as Id)))] = id as u16;
             }
