@@ -19,7 +19,9 @@ pub(super) fn check_writable(path: &Path) -> Result<(), Error> {
         Ok(found) if found.is_dir() => Err(unwritable(path, "it is a folder")),
         // Replacing it would destroy it.
         Ok(found) if !found.is_file() => Err(unwritable(path, "it is a device or a pipe")),
-        Err(_) if !folder_of(path).is_dir() => Err(unwritable(path, "its folder doesn't exist")),
+        Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) || !folder_of(path).is_dir() => {
+            Err(unwritable(path, "its folder doesn't exist"))
+        }
         _ => Ok(()),
     }
 }

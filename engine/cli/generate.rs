@@ -12,7 +12,7 @@ pub(super) use report::{Destination, Report};
 pub(super) use shard_file::ShardFile;
 
 use super::batch::Batch;
-use super::files::{Existing, write_whole};
+use super::files::{Existing, check_writable, write_whole};
 use super::input::{self, Boards};
 use super::options::{LimitOptions, OutputOptions, RULES_HELP};
 use super::record::Subject;
@@ -137,7 +137,7 @@ impl Args {
         };
         let is_done = is_finished(&path, shard, report.order)?;
         if !is_done {
-            report::check_folder(&path)?;
+            check_writable(&path)?;
             let Some(part) = part(plan, shard, report)? else { return Ok(()) };
             let text = ShardFile { work: report.order.clone(), shard, part }.text();
             write_whole(&path, text.as_bytes(), Existing::Replace)?;

@@ -99,7 +99,7 @@ impl BoardAndMoves {
     pub fn moves_path(&self) -> Option<&Path> {
         let is_path = |text: &&str| {
             let is_there = || Path::new(text).metadata().is_ok_and(|found| !found.is_dir());
-            *text == STANDARD_INPUT || text.contains(['.', '/']) && is_there()
+            *text == STANDARD_INPUT || text.ends_with(".txt") || text.contains(['.', '/']) && is_there()
         };
         self.moves_file.as_deref().or(self.moves.as_deref().filter(is_path).map(Path::new))
     }

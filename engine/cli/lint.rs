@@ -108,6 +108,8 @@ fn warnings(loaded: &Loaded) -> Result<Vec<Diagnostic>, Error> {
         ));
     } else if let Some(reason) = level.start_refusal() {
         warnings.push(warning(board.span(), format!("the start position is itself illegal: {reason}")));
+    } else if level.goal_is_impossible() {
+        warnings.push(warning(board.span(), super::solve::no_goal(level)));
     } else if is_stuck {
         warnings.push(warning(board.span(), "no move is legal at the start".into()));
     }

@@ -50,8 +50,12 @@ impl Args {
 
 fn one(page: &mut Page, plugins: &[PluginInfo], name: &str) -> Result<(), Error> {
     if let Some(file) = Bundled::find(name) {
-        page.record(|| rules_record(file).with("text", file.text));
-        page.lines(file.text);
+        // A copy lies elsewhere, so it names the rules that it extends rather than their path.
+        let by_name =
+            |text: String, base: &Bundled| text.replace(&format!("../{}.ron", base.name), base.name);
+        let text = Bundled::all().iter().fold(file.text.to_owned(), by_name);
+        page.record(|| rules_record(file).with("text", &text));
+        page.lines(text);
     } else if let Some(known) = plugins.iter().find(|known| known.name.eq_ignore_ascii_case(name)) {
         plugin(page, known, "");
     } else {

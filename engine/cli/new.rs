@@ -19,7 +19,7 @@ Example:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
-    /// The puzzle's name, which may start with a folder. No file is ever overwritten
+    /// The puzzle's name, which may start with a folder that exists. No file is ever overwritten
     #[arg(default_value = DEFAULT_NAME)]
     name: PathBuf,
 }

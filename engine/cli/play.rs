@@ -15,9 +15,9 @@ use crate::search::Solver;
 
 const EXAMPLES: &str = "\
 Examples:
-  puzzle-engine generate sokoban --count 3 --cost 5-15 -o pack.txt
-  puzzle-engine play sokoban pack.txt
-  puzzle-engine play sokoban pack.txt --level 3 > moves.txt
+  puzzle-engine generate sokoban --count 3 --cost 5-15 -o rooms.txt
+  puzzle-engine play sokoban rooms.txt
+  puzzle-engine play sokoban rooms.txt --level 3 > moves.txt
 
 Press ? while playing to see the keys. Without --timeout, each search for a hint gets a minute.";
 

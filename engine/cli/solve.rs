@@ -12,13 +12,14 @@ use super::searching::Found;
 use super::{Context, Exit, Page, paint, values};
 use crate::board::Drawing;
 use crate::diagnostic::Error;
+use crate::grid::Level;
 use crate::search::{Outcome, Solver};
 
 const EXAMPLES: &str = "\
 Examples:
   puzzle-engine solve jumpin board.txt
   puzzle-engine solve jumpin board.txt --all --max-solutions 20
-  puzzle-engine solve sokoban pack.xsb --level 1-20 --metric pushes --timeout 10s --json";
+  puzzle-engine solve sokoban pack.xsb --level 2- --metric pushes --timeout 10s --json";
 
 /// Find an optimal solution for each level
 #[derive(clap::Args)]
@@ -104,6 +105,8 @@ impl Args {
                 page.line("no solution");
                 if let Some(reason) = loaded.level.start_refusal() {
                     page.note(format_args!("{}: the start is itself illegal: {reason}", loaded.subject));
+                } else if loaded.level.goal_is_impossible() {
+                    page.note(format_args!("{}: {}", loaded.subject, no_goal(&loaded.level)));
                 }
                 page.fail(Exit::No);
             }
@@ -111,6 +114,10 @@ impl Args {
         }
         Ok(())
     }
+}
+
+pub(super) fn no_goal(level: &Level) -> String {
+    format!("the goal can never hold on this board: {}", level.mechanics.goal.text)
 }
 
 fn board(page: &mut Page, loaded: &Loaded, is_only: bool) {

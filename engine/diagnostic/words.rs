@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// The most characters of one word that a message quotes, or compares with others.
 const LONGEST_WORD: usize = 60;
 /// The most choices that a message lists.
-const LONGEST_LIST: usize = 24;
+const LONGEST_LIST: usize = 60;
 
 /// The text with everything escaped that a terminal would obey instead of showing: control
 /// characters, line breaks and changes of writing direction.

@@ -113,6 +113,11 @@ impl Level {
         self.start_refusal.as_deref()
     }
 
+    /// Whether what never changes on the board rules the goal out, as when it has no exit.
+    pub(crate) fn goal_is_impossible(&self) -> bool {
+        self.goal.as_constant() == Some(false)
+    }
+
     /// A move by its index, or a reaction by its index after the moves.
     pub(crate) fn rule(&self, rule: usize) -> &MoveEntry {
         let Mechanics { moves, reactions, .. } = &*self.mechanics;

@@ -79,12 +79,14 @@ impl Stage<'_> {
         let (is_short, steps) = (script.moves.len() <= MOST_NUMBERS, script.steps());
         let mut left = steps;
         let (mut first_mover, mut needs_numbers) = (None, false);
+        let mut cells_left = foldhash::HashSet::default();
         for (number, played) in (1..).zip(script.moves) {
             for (index, action) in played.actions.iter().enumerate() {
                 left -= 1;
                 trail.progress = 1.0 - (left as f32 + 0.5) / steps as f32;
                 let mover = action.piece.map(|piece| Identity::of(piece, state.origin(piece)));
-                let (tag, is_again) = self.trace(&mut trail, &state, action, is_short || left == 0);
+                let tag = self.trace(&mut trail, &state, action, is_short || left == 0);
+                let is_again = !cells_left.insert(action.from);
                 let stays = action.to.is_none_or(|to| to == action.from);
                 needs_numbers |= is_again || stays || *first_mover.get_or_insert(mover) != mover;
                 trail.tags.extend((index == 0 && (is_short || mover.is_none())).then_some((number, tag)));
@@ -109,13 +111,13 @@ impl Stage<'_> {
         Ok(())
     }
 
-    /// Adds one step. Gives the place for its number, and whether it has been this way before.
-    fn trace(&self, trail: &mut Trail, state: &GridState, action: &Action, has_head: bool) -> (Point, bool) {
+    /// Adds one step. Gives the place for its number.
+    fn trace(&self, trail: &mut Trail, state: &GridState, action: &Action, has_head: bool) -> Point {
         let to = action.to.filter(|&to| to != action.from);
         let passes = trail.passes.entry((action.from.0, to.map(|to| to.0))).or_default();
         let pass = std::mem::replace(passes, *passes + 1) as f32;
         let Some(to) = to else {
-            return (self.centre(action.from) + point(26.0 - 26.0 * pass, -28.0), pass > 0.0);
+            return self.centre(action.from) + point(26.0 - 26.0 * pass, -28.0);
         };
         let [start, bend, end] = match &self.map {
             Some(map) => map
@@ -138,7 +140,7 @@ impl Stage<'_> {
         }
         let share = 0.33 + 0.22 * (pass % 3.0);
         let (near, far) = (start + (bend - start) * share, bend + (end - bend) * share);
-        (near + (far - near) * share, pass > 0.0)
+        near + (far - near) * share
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::Order;
 use crate::cli::batch::Batch;
-use crate::cli::files::{Existing, write_whole};
+use crate::cli::files::{Existing, check_writable, write_whole};
 use crate::cli::printer::Printer;
 use crate::cli::record::{Record, Subject};
 use crate::cli::searching::remedy;
@@ -40,17 +40,6 @@ pub(in crate::cli) struct Report<'a> {
     levels: usize,
 }
 
-/// So that long work doesn't end with nowhere to put it.
-pub(super) fn check_folder(file: &Path) -> Result<(), Error> {
-    let names_folder = file.to_string_lossy().ends_with(std::path::is_separator);
-    let folder = if names_folder { Some(file) } else { file.parent() };
-    if folder.is_none_or(|folder| folder.as_os_str().is_empty() || folder.is_dir()) {
-        return Ok(());
-    }
-    let message = "this file can't be written: its folder doesn't exist";
-    Err(Diagnostic::in_file(ErrorKind::Io, file.display().to_string(), message).into())
-}
-
 impl<'a> Report<'a> {
     pub fn new(order: &'a Order, batch: &'a Batch, printer: &'a Printer, json: bool) -> Self {
         Self { order, batch, printer, json, file: None, text: String::new(), levels: 0 }
@@ -58,8 +47,8 @@ impl<'a> Report<'a> {
 
     pub fn to(self, destination: &'a Destination) -> Result<Self, Error> {
         let Some(file) = destination.file.as_deref() else { return Ok(self) };
-        check_folder(file)?;
-        if file.is_dir() || file.exists() && !destination.force {
+        check_writable(file)?;
+        if file.exists() && !destination.force {
             let fault = Diagnostic::in_file(ErrorKind::Io, file.display().to_string(), "this exists already");
             return Err(fault.with_help("name another file, or replace a file with --force").into());
         }
@@ -150,7 +139,13 @@ impl<'a> Report<'a> {
                 );
             }
             Ending::Stopped(limit, shortfall) => {
-                let known = shortfall.map(|it| format!("; {}", explain(&it))).unwrap_or_default();
+                let known = match shortfall {
+                    Some(shortfall) => format!("; {}", explain(&shortfall)),
+                    None if self.levels == self.order.request.count => {
+                        " before the search for a harder one was over".into()
+                    }
+                    None => String::new(),
+                };
                 self.give_up(
                     limit.name(),
                     &format!("{limit}{known}"),

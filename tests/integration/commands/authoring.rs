@@ -22,6 +22,10 @@ fn lint_reports_everything_without_solving() {
     assert!(!sandbox.run("lint jumpin pack.txt").err.contains("never apply"));
     sandbox.write("done.txt", "1 2\n3 0\n");
     sandbox.run("lint tiles done.txt").exits(0).warns("the goal holds at the start");
+    sandbox.run("new own").exits(0);
+    sandbox.write("closed.txt", "@..\n");
+    sandbox.run("lint own.ron closed.txt").exits(0).warns("the goal can never hold");
+    sandbox.run("solve own.ron closed.txt").exits(1).warns("the goal can never hold");
     sandbox.write("lava.ron", r#"Rules(extends: "biathlon", legend: { "~": Terrain("lava") })"#);
     sandbox.run("lint lava.ron").exits(0).warns("lava").prints("1 warning");
     let ran = sandbox.run("lint jumpin maze.txt pack.txt --json").exits(2);
@@ -96,6 +100,10 @@ fn list_shows_rules_and_plugins() {
     sandbox.run("list").exits(0).prints("rush-hour").prints("TerrainCost").prints("Example: Walk(");
     sandbox.write("copy.ron", sandbox.run("list jumpin").out);
     sandbox.run("solve copy.ron starter.txt").exits(0);
+    for variant in ["jumpin-xxl", "biathlon-drying-mud", "castle-revisit"] {
+        sandbox.write("copy.ron", sandbox.run(&format!("list {variant}")).out);
+        sandbox.run("lint copy.ron").exits(0);
+    }
     assert!(sandbox.run("list slide --json").records()[0]["parameters"]["piece"].is_string());
     sandbox.run("list Slid").exits(2).warns("did you mean \"Slide\"?");
 }

@@ -41,6 +41,12 @@ fn moves_come_from_an_argument_a_file_or_standard_input() {
 }
 
 #[test]
+fn a_missing_file_of_moves_is_not_taken_for_moves() {
+    let ran = sandbox().run("check jumpin starter.txt gone.txt").exits(2).warns("gone.txt");
+    assert!(!ran.err.contains("not a move"), "{}", ran.err);
+}
+
+#[test]
 fn a_list_is_priced_in_any_metric() {
     let sandbox = sandbox();
     let cost =

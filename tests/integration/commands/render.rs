@@ -90,6 +90,18 @@ fn a_pack_is_a_sheet_or_a_page_and_what_has_no_solution_is_still_on_it() {
 }
 
 #[test]
+fn paths_of_the_same_arrows_in_another_order_look_different() {
+    let sandbox = sandbox();
+    sandbox.write("room.txt", "...\n.@.\n..E\n");
+    let path = |moves| svg(&sandbox, &format!("dungeon room.txt --path --moves {moves}"));
+    assert_ne!(
+        png(&sandbox, "dungeon room.txt --path --moves udlrrd"),
+        png(&sandbox, "dungeon room.txt --path --moves lrudrd")
+    );
+    assert!(path("udlrrd").contains(">6<") && !path("rd").contains(">2<"));
+}
+
+#[test]
 fn a_page_keeps_to_the_limits_while_it_finds_positions() {
     let sandbox = sandbox();
     for limit in ["--timeout 50ms", "--max-memory 40M"] {
