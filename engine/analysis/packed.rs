@@ -48,7 +48,7 @@ struct Packed<'a, L> {
     machine: &'a Machine<'a>,
     symmetries: Option<Symmetries<'a>>,
     store: Store<L>,
-    bound: Option<(&'a Bound<'a>, BoundScratch)>,
+    bound: Option<(&'a Bound<'a>, BoundScratch<'a>)>,
     cheapest_move: Cost,
     workspace: Workspace,
     image: Vec<u64>,

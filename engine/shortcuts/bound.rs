@@ -10,7 +10,7 @@ use super::indexer::{Indexer, LANES};
 use super::matching::{Matching, MatchingScratch};
 use super::patterns::{Pattern, Planner};
 use super::projection::Projection;
-use super::regression::Distances;
+use super::regression::{Distances, Table};
 use super::shelf::Shelf;
 use super::variables::Variables;
 use crate::packed::Machine;
@@ -49,8 +49,11 @@ pub(crate) struct Bound<'a> {
     entries: usize,
 }
 
-#[derive(Default)]
-pub(crate) struct BoundScratch(Vec<MatchingScratch>);
+pub(crate) struct BoundScratch<'a> {
+    /// Each lookup's table, and whether it ends a sum. The shorter a lookup, the more cache misses overlap.
+    tables: Vec<(Table<'a>, bool)>,
+    matchings: Vec<MatchingScratch>,
+}
 
 impl<'a> Groundwork<'a> {
     pub fn new(machine: &'a Machine<'a>, aims: &Aims, budget: &Budget) -> Result<Self, Limit> {
@@ -132,8 +135,11 @@ impl<'a> Groundwork<'a> {
 }
 
 impl Bound<'_> {
-    pub fn scratch(&self) -> BoundScratch {
-        BoundScratch(self.groundwork.matchings.iter().map(|_| MatchingScratch::default()).collect())
+    pub fn scratch(&self) -> BoundScratch<'_> {
+        BoundScratch {
+            tables: self.lookups.iter().map(|lookup| (lookup.distances.table(), lookup.ends_sum)).collect(),
+            matchings: self.groundwork.matchings.iter().map(|_| MatchingScratch::default()).collect(),
+        }
     }
 
     /// No solution from here costs less. `None` if there is none.
@@ -141,15 +147,15 @@ impl Bound<'_> {
     pub fn of(&self, key: &[u64], scratch: &mut BoundScratch) -> Option<Cost> {
         let Groundwork { machine, matchings, cullings, .. } = self.groundwork;
         let (mut total, mut sum): (Cost, Cost) = (0, 0);
-        for (indexer, lookups) in self.indexers.iter().zip(self.lookups.chunks(LANES)) {
-            for (lookup, place) in lookups.iter().zip(indexer.places(key)) {
-                sum += lookup.distances.get(place as usize)?;
-                if lookup.ends_sum {
+        for (indexer, tables) in self.indexers.iter().zip(scratch.tables.chunks(LANES)) {
+            for (&(table, ends_sum), &place) in tables.iter().zip(&indexer.places(key)) {
+                sum += table.get(place as usize)?;
+                if ends_sum {
                     total = total.max(std::mem::take(&mut sum));
                 }
             }
         }
-        for (matching, scratch) in matchings.iter().zip(&mut scratch.0) {
+        for (matching, scratch) in matchings.iter().zip(&mut scratch.matchings) {
             total += matching.bound(machine, key, scratch)?;
         }
         Some(cullings.iter().fold(total, |total, culling| total.saturating_add(culling.bound(key))))

@@ -12,7 +12,7 @@ pub(super) const LANES: usize = 8;
 pub(super) struct Indexer {
     constants: u32x8,
     /// Each byte of the key that matters, and what its values add.
-    bytes: Vec<(usize, Box<[u32x8; 256]>)>,
+    bytes: Vec<(usize, [u32x8; 256])>,
 }
 
 impl Indexer {
@@ -29,7 +29,7 @@ impl Indexer {
             }
         }
         let sums = |(byte, weights): (usize, [[u32; LANES]; 8])| {
-            let mut sums = Box::new([u32x8::splat(0); 256]);
+            let mut sums = [u32x8::splat(0); 256];
             for value in 1..256_usize {
                 sums[value] =
                     sums[value & (value - 1)] + u32x8::from_array(weights[value.trailing_zeros() as usize]);

@@ -243,12 +243,28 @@ impl Distances {
         Ok(Self { entries, longest: Cost::from(highest - 1), _memory: memory })
     }
 
+    pub fn table(&self) -> Table<'_> {
+        match &self.entries {
+            Entries::Short(entries) => Table::Short(entries),
+            Entries::Long(entries) => Table::Long(entries),
+        }
+    }
+}
+
+/// The entries of [`Distances`], one step away.
+#[derive(Clone, Copy)]
+pub(super) enum Table<'a> {
+    Short(&'a [u8]),
+    Long(&'a [u16]),
+}
+
+impl Table<'_> {
     /// `None` if no goal can be reached.
     #[inline(always)]
-    pub fn get(&self, state: usize) -> Option<Cost> {
-        match &self.entries {
-            Entries::Short(entries) => Cost::from(entries[state]).checked_sub(1),
-            Entries::Long(entries) => Cost::from(entries[state]).checked_sub(1),
+    pub fn get(self, state: usize) -> Option<Cost> {
+        match self {
+            Self::Short(entries) => Cost::from(entries[state]).checked_sub(1),
+            Self::Long(entries) => Cost::from(entries[state]).checked_sub(1),
         }
     }
 }

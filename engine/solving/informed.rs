@@ -66,9 +66,9 @@ pub(super) struct InformedSpace<'a, L> {
     list: PhantomData<L>,
 }
 
-pub(super) struct Scratch {
+pub(super) struct Scratch<'a> {
     moves: Workspace,
-    bound: BoundScratch,
+    bound: BoundScratch<'a>,
     fold: FoldScratch,
     image: Vec<u64>,
 }
@@ -79,11 +79,11 @@ impl<'a, L> InformedSpace<'a, L> {
     }
 }
 
-impl<L: KeyList> Space for InformedSpace<'_, L> {
+impl<'a, L: KeyList> Space for InformedSpace<'a, L> {
     type States = L;
-    type Scratch = Scratch;
+    type Scratch = Scratch<'a>;
 
-    fn scratch(&self) -> Scratch {
+    fn scratch(&self) -> Scratch<'a> {
         Scratch {
             moves: self.machine.workspace(),
             bound: self.bound.scratch(),
@@ -109,7 +109,7 @@ impl<L: KeyList> Space for InformedSpace<'_, L> {
     #[inline]
     fn expand(
         &self,
-        scratch: &mut Scratch,
+        scratch: &mut Scratch<'a>,
         key: &L::State,
         out: &mut Successors<L>,
     ) -> Result<(), SearchError> {
@@ -139,8 +139,8 @@ impl<L: KeyList> Space for InformedSpace<'_, L> {
         self.machine.is_goal(L::words(key))
     }
 
-    #[inline]
-    fn bound(&self, scratch: &mut Scratch, key: &L::State) -> Option<Cost> {
+    #[inline(always)]
+    fn bound(&self, scratch: &mut Scratch<'a>, key: &L::State) -> Option<Cost> {
         self.bound.of(L::words(key), &mut scratch.bound)
     }
 
