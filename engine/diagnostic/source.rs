@@ -61,7 +61,7 @@ impl Source {
         Self(Arc::new(Text { name, path, text: normalise(text), index: OnceLock::new() }))
     }
 
-    /// Decodes UTF-8, UTF-16 or Windows-1252.
+    /// Decodes UTF-8, Windows-1252, or UTF-16 with a byte-order mark.
     ///
     /// # Errors
     /// If the bytes aren't text.
@@ -160,7 +160,8 @@ fn read(name: &str, reader: impl Read, limit: usize) -> Result<String, Error> {
 
 fn text_in(name: &str, bytes: Vec<u8>) -> Result<String, Error> {
     decode(bytes).ok_or_else(|| {
-        let fault = Diagnostic::in_file(ErrorKind::NotText, name, "this is not a text file");
+        let fault =
+            Diagnostic::in_file(ErrorKind::NotText, name, "this is not a text file: it has a zero byte");
         fault.with_help("save it as plain text, in UTF-8").into()
     })
 }

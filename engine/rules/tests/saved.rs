@@ -40,7 +40,7 @@ fn habits_change_nothing_alone_or_together() {
 #[test]
 fn utf16_and_latin1_are_read() {
     let text = maze("Maze", "Höhle");
-    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin1: Vec<u8> = text.chars().map(|character| character as u8).collect();
     for bytes in [utf16, latin1] {
         let source = Source::from_bytes("cave.ron", bytes).unwrap();
