@@ -137,11 +137,9 @@ impl<L: States> Store<L> {
             prefilter.sift(self, list, first..list.len().min(first + SIFT_STEP), |_, _, _| ());
             let (mut index, states) = self.split();
             for &(at, hash) in prefilter.kept() {
-                let state = list.get(at);
-                if let Err(slot) = index.find(hash, |id| states.get(id as usize) == state) {
-                    added(at, state);
-                    index.set(slot, hash, states.len() as Id);
-                    states.take_from(list, at);
+                let known = states.len();
+                if intern(&mut index, states, hash, list, at) as usize == known {
+                    added(at, states.get(known));
                 }
             }
         }

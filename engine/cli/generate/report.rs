@@ -146,19 +146,19 @@ impl<'a> Report<'a> {
                     }
                     None => String::new(),
                 };
-                self.give_up(
-                    limit.name(),
-                    &format!("{limit}{known}"),
-                    remedy(limit, self.batch.solver()).as_deref(),
-                    None,
-                );
+                self.stopped_knowing(limit, &known);
             }
         }
         self.save()
     }
 
     pub fn stopped(&self, limit: Limit) {
-        self.give_up(limit.name(), &limit.to_string(), remedy(limit, self.batch.solver()).as_deref(), None);
+        self.stopped_knowing(limit, "");
+    }
+
+    fn stopped_knowing(&self, limit: Limit, known: &str) {
+        let help = remedy(limit, self.batch.solver());
+        self.give_up(limit.name(), &format!("{limit}{known}"), help.as_deref(), None);
     }
 
     /// Whether a shard's share of a census is too large to start, which is then reported.
