@@ -4,9 +4,14 @@ use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng, SeedableRng};
 
 use super::*;
+use crate::board::rules_headers;
 
 fn below(random: &mut ChaCha8Rng, bound: usize) -> usize {
     random.next_u32() as usize % bound
+}
+
+fn assert_placed_and_plain(error: &crate::Error) {
+    assert!(error.first().line().is_some() && !error.render(false).contains('\u{1b}'));
 }
 
 /// Whatever is accepted prints, and what prints exactly reads back the same.
@@ -23,7 +28,7 @@ fn count_round_trips(rules: &Rules, text: &str) -> usize {
                 trips += 1;
             }
             Ok(_) => {}
-            Err(error) => assert!(error.first().line().is_some() && !error.render(false).contains('\u{1b}')),
+            Err(error) => assert_placed_and_plain(&error),
         }
     }
     trips
@@ -123,4 +128,29 @@ fn mangled_files_never_panic() {
         }
     }
     assert!(trips > 1000);
+}
+
+/// Only the command line reads these, so the fuzzers don't reach them.
+#[test]
+fn mangled_headers_of_tests_are_read_or_refused_at_their_place() {
+    const SCRAPS: [&str; 10] = ["", "\n", " ", ":", ";", "-", "99999999999999999999", "é", "\u{1b}", "```"];
+    let (mut random, (name, clean)) = (ChaCha8Rng::seed_from_u64(4), SAMPLES[0]);
+    let (rules, mut read, mut refused) = (bundled(name), 0, 0);
+    for _ in 0..2000 {
+        let mut text = format!("rules: {name}\nexpect: 12\n");
+        for _ in 0..=below(&mut random, 3) {
+            let start = text.floor_char_boundary(below(&mut random, text.len() + 1));
+            let end = text.floor_char_boundary(start + below(&mut random, 3));
+            text.replace_range(start..end, SCRAPS[below(&mut random, SCRAPS.len())]);
+        }
+        let source = Source::new("test", text + clean);
+        rules_headers(&source).err().iter().for_each(assert_placed_and_plain);
+        for entry in rules.pack(&source).into_iter().flatten() {
+            match entry.expectation().inspect_err(assert_placed_and_plain) {
+                Ok(expected) => read += usize::from(expected.is_some()),
+                Err(_) => refused += 1,
+            }
+        }
+    }
+    assert!(read > 100 && refused > 20, "{read} read, {refused} refused");
 }
