@@ -114,6 +114,16 @@ impl Entry {
         reader.read_grid(&Body::Rows(rows[first..=last].to_vec()), picture, size, notes).map_err(|_| fault)
     }
 
+    /// The line that [`board`](Self::board) takes the size from, with the rows and columns that it gives.
+    pub(super) fn size_line(&self) -> Option<(Bytes, (usize, usize))> {
+        let (reader, rows) = (&self.reader, self.body.rows());
+        let above = self.above.clone().and_then(|line| Some((line.clone(), reader.size_above(line, rows)?)));
+        above.or_else(|| {
+            let size = reader.size_in(rows[0].bytes(), &rows[1..])?;
+            (!reader.is_board(rows.to_vec())).then(|| (rows[0].bytes(), size))
+        })
+    }
+
     /// The level's own numbers that its headers give.
     fn read_numbers(&self) -> Result<Vec<(Kind, u32)>, Diagnostic> {
         let (catalog, mut counters) = (&self.reader.format.catalog, Vec::<(Kind, u32)>::new());

@@ -81,12 +81,9 @@ impl<'r> GridReading<'r> {
     }
 
     fn read_picture(&self, body: &Body, notes: &mut LevelNotes) -> Result<Self, Diagnostic> {
-        // On one line, it has the board's shape.
-        let is_loose = self.reader.format.has_loose_picture;
-        let is_line = body.rows().len() == 1 && self.reader.format.layout.has_words() && !is_loose;
-        let mut picture =
-            Self::read(self.reader, body, is_line.then_some((self.sheet.height, self.sheet.width)), notes)?;
-        if is_loose {
+        let size = self.reader.takes_size_of_board(body).then_some((self.sheet.height, self.sheet.width));
+        let mut picture = Self::read(self.reader, body, size, notes)?;
+        if self.reader.format.has_loose_picture {
             self.reader
                 .format
                 .check_shapes(&picture.topology, &picture.things)

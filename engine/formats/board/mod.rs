@@ -12,11 +12,10 @@
 //!
 //! The rule file's side is `format`, made of `layout`, `also_reads`, `region`, `legend`, `symbols`,
 //! `template` and `values`;
-//! `repertoire` answers other layers' questions about it. The way back to text is `position`, `spell` and
-//! `print`, which make a [`Drawing`]. `sketch` edits a file in place.
+//! `repertoire` answers other layers' questions about it. The way back to text is `position`, `spell`,
+//! `print` and `pen`, which make a [`Drawing`]. `sketch` edits a file in place.
 
 mod also_reads;
-
 mod check;
 mod drawing;
 mod edge_sheet;
@@ -32,6 +31,7 @@ mod legend;
 mod likeness;
 mod lines;
 mod pack;
+mod pen;
 mod places;
 mod position;
 mod print;

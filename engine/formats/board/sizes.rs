@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::header::LevelNotes;
-use super::reader::{BoardReader, Row};
+use super::reader::{BoardReader, Body, Row};
 use super::sheet::{Sheet, SheetMark, commonest};
 use super::syntax::Bytes;
 use crate::diagnostic::counted;
@@ -38,6 +38,11 @@ impl BoardReader {
     pub fn size_above(&self, line: Bytes, rows: &[Row]) -> Option<(usize, usize)> {
         let is_pair = !self.format.also.square_lines.is_empty() && self.numbers(line.clone())?.len() == 2;
         is_pair.then(|| self.size_in(line, rows))?
+    }
+
+    /// Whether a goal picture is written on one line, and stands for one of the board's shape.
+    pub fn takes_size_of_board(&self, picture: &Body) -> bool {
+        picture.rows().len() == 1 && self.format.layout.has_words() && !self.format.has_loose_picture
     }
 
     /// The levels in these rows. Usually they are one, but under `square_lines` a list such as

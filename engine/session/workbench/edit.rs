@@ -52,6 +52,7 @@ impl Desk<'_> {
         let source = Source::new(&*self.texts.pack.path, &*text);
         let found = entries(&session, &source).unwrap_or_default();
         let pack = PackText { session: &session, text: &text, extents: extents(&found), entries: found };
+        let is_painting = matches!(edit, LevelEdit::Paint(..) | LevelEdit::Resize(..));
         let (splices, level, count) = pack.change(edit, self.texts.level, &source)?;
         let mut new = spliced(&text, splices);
         let split = |text: &str| {
@@ -62,6 +63,10 @@ impl Desk<'_> {
             })
         };
         let after = split(&new)?;
+        if is_painting && after[level].sketch(false).is_none() && pack.entries[level].sketch(false).is_some()
+        {
+            return Err(refusal("the legend has no way to write that board"));
+        }
         // The levels that follow relied on the `rules` header of the one that was first.
         if let Some(rules) = pack.entries.first().and_then(|first| first.header(HeaderName::Rules))
             && after[0].header(HeaderName::Rules).is_none()
@@ -196,7 +201,10 @@ impl PackText<'_> {
         ranges.sort_by_key(|range| range.start);
         ranges.dedup();
         let is_xml = self.text.trim_start().starts_with('<');
-        let first = (ranges.is_empty() && !is_xml).then(|| (0..0, format!("rules: {rules}\n\n")));
+        // The banner of a `.sok` file counts only at the very top.
+        let has_banner = self.text.trim_start().starts_with("::");
+        let top = self.extents.first().filter(|_| has_banner).map_or(0, |first| first.start);
+        let first = (ranges.is_empty() && !is_xml).then(|| (top..top, format!("rules: {rules}\n\n")));
         Ok(first.into_iter().chain(ranges.into_iter().map(|range| (range, rules.into()))).collect())
     }
 }

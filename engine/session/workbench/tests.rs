@@ -50,6 +50,39 @@ fn levels_are_added_copied_moved_renamed_and_deleted_with_their_comments() {
 }
 
 #[test]
+fn a_stroke_that_could_not_be_read_back_is_refused() {
+    let rules =
+        json!({ "path": "rules.ron", "text": r#"Rules(extends: "hanoi", board: Grid(ragged: true))"# });
+    let about =
+        json!({ "rules": rules, "pack": { "path": "pack.txt", "text": "1 . .\n2 . .\n" }, "level": 0 });
+    let take_off = |cell| {
+        let paint = json!({ "paint": [{ "tool": "symbol", "symbol": "", "spots": [cell] }, false] });
+        replies(&json!({ "ask": { "edit": paint }, "about": about })).remove(0)
+    };
+    assert_eq!(take_off(2).1["text"], "1 .\n2 . .\n");
+    assert_eq!(take_off(1).0, "error");
+}
+
+#[test]
+fn a_new_rules_header_goes_below_a_banner() {
+    let adopted = asked(
+        "sokoban",
+        "::\n\nOne\n#####\n#@$.#\n#####\n",
+        0,
+        json!({ "edit": { "adopt": "my.ron" } }),
+        "value",
+    );
+    assert_eq!(adopted["text"], "::\n\nrules: my.ron\n\nOne\n#####\n#@$.#\n#####\n");
+}
+
+#[test]
+fn a_line_that_gives_the_size_stays_with_its_level() {
+    let edited = |pack, edit| asked("tiles", pack, 0, json!({ "edit": edit }), "value")["text"].clone();
+    assert_eq!(edited("4x1\n1 0 2 3\n", json!({ "rename": "Strip" })), "title: Strip\n4x1\n1 0 2 3\n");
+    assert_eq!(edited("2 3\n\n1 2 3 4 0 5\n\n1 2\n0 3\n", json!("delete")), "1 2\n0 3\n");
+}
+
+#[test]
 fn faults_are_placed_as_a_browser_counts() {
     let found = asked("biathlon", "title: 😀\n@@T\n", 0, json!({ "inspect": false }), "value");
     assert_eq!(found["level"]["problems"][0]["range"], json!([11, 12]));

@@ -51,6 +51,7 @@ impl Entry {
         let bodies = std::iter::once(&self.body).chain(self.picture.iter().flat_map(|it| &it.body));
         let parts = (bodies.flat_map(|body| body.rows()).map(|row| row.bytes()))
             .chain(self.picture.iter().map(|picture| picture.header.clone()))
+            .chain(self.size_line().map(|line| line.0))
             .chain(own.iter().filter_map(|&name| Some(self.header(name)?.span().range())))
             .chain(self.notes.things.iter().map(|(_, value)| value.clone()))
             .chain(self.notes.numbers.iter().map(|(_, value)| value.clone()))
@@ -59,10 +60,14 @@ impl Entry {
         whole_lines(self.reader.source.text(), all)
     }
 
-    /// The lines of one of its headers, with the name above a value that stands by itself.
+    /// The lines of one of its headers, with the name above a value that stands by itself. A line that
+    /// gives the size also serves as a title, but can't be replaced by one, so it is left out.
     pub(crate) fn header_lines(&self, name: HeaderName) -> Option<Range<usize>> {
         let text = self.reader.source.text();
         let lines = whole_lines(text, self.header(name)?.span().range());
+        if self.size_line().is_some_and(|(line, _)| lines.contains(&line.start)) {
+            return None;
+        }
         let above = whole_lines(text, lines.start.saturating_sub(1)..lines.start.saturating_sub(1));
         let is_its_name =
             text[above.clone()].trim().strip_suffix(':').and_then(HeaderName::find) == Some(name);

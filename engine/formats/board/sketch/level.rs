@@ -1,6 +1,6 @@
 //! [`Sketch`]: one level's board or its goal picture, to be looked at and changed.
 
-use super::extent::Splice;
+use super::extent::{Splice, whole_lines};
 use super::palette::{Brush, Stroke, Tool};
 use super::places::PlaceSheet;
 use super::sheet::SymbolSheet;
@@ -16,11 +16,12 @@ const MOST_PLACES: usize = 200;
 pub(crate) struct Sketch<'a> {
     entry: &'a Entry,
     form: SketchForm<'a>,
+    of_goal: bool,
 }
 
 enum SketchForm<'a> {
     /// The one that is being painted, and then the other of the start and the goal picture.
-    Grids(Vec<(SymbolSheet<'a>, &'a Body)>),
+    Grids(Vec<(SymbolSheet<'a>, Body)>),
     Places(PlaceSheet<'a>),
 }
 
@@ -29,14 +30,40 @@ impl Entry {
     pub(crate) fn sketch(&self, of_goal: bool) -> Option<Sketch<'_>> {
         if self.reader.format.layout.geometry() == Geometry::Places {
             let sheet = (self.body.rows().len() <= MOST_PLACES).then(|| PlaceSheet::read(self))??;
-            return Some(Sketch { entry: self, form: SketchForm::Places(sheet) });
+            return Some(Sketch { entry: self, form: SketchForm::Places(sheet), of_goal });
         }
-        let mut bodies: Vec<&Body> = [Some(&self.body), self.goal_body()].into_iter().flatten().collect();
-        bodies.rotate_right(usize::from(of_goal));
-        let read =
-            |body| Some((SymbolSheet::read(self, body).filter(|it| it.cells.len() <= MOST_CELLS)?, body));
-        let grids = [read(bodies[0])?].into_iter().chain(bodies.get(1).and_then(|body| read(body)));
-        Some(Sketch { entry: self, form: SketchForm::Grids(grids.collect()) })
+        let read = |body: Body, size| {
+            Some((
+                SymbolSheet::read(&self.reader, &body, size).filter(|it| it.cells.len() <= MOST_CELLS)?,
+                body,
+            ))
+        };
+        let start = read(self.cell_rows(), self.size_line().map(|line| line.1));
+        let size = start.as_ref().map(|(sheet, _)| (sheet.height(), sheet.width));
+        let picture =
+            |body: &Body| read(body.clone(), size.filter(|_| self.reader.takes_size_of_board(body)));
+        let mut grids: Vec<_> = std::iter::once(start).chain(self.goal_body().map(picture)).collect();
+        let of_goal = of_goal && grids.len() > 1;
+        grids.rotate_right(usize::from(of_goal));
+        grids[0].as_ref()?;
+        let form = SketchForm::Grids(grids.into_iter().flatten().collect());
+        Some(Sketch { entry: self, form, of_goal })
+    }
+
+    /// Its rows, less a first one that gives the size.
+    fn cell_rows(&self) -> Body {
+        match self.size_line() {
+            Some((line, _)) if line == self.body.first_line() => Body::Rows(self.body.rows()[1..].to_vec()),
+            _ => self.body.clone(),
+        }
+    }
+
+    /// Takes out a line that gives the old size, and writes one if the rows can't show the new size by themselves.
+    fn new_size_line(&self, width: usize, height: usize) -> Splice {
+        let text = self.reader.source.text();
+        let top = whole_lines(text, self.body.first_line()).start;
+        let old = self.size_line().map_or(top..top, |(line, _)| whole_lines(text, line));
+        (old, self.reader.format.size_line(width, height).unwrap_or_default())
     }
 
     fn goal_body(&self) -> Option<&Body> {
@@ -55,11 +82,11 @@ impl BoardFormat {
     pub fn empty_board(&self, like: Option<&Sketch>) -> String {
         match like.map(|sketch| &sketch.form) {
             _ if self.layout.geometry() == Geometry::Places => PlaceSheet::first(self).text(),
-            Some(SketchForm::Grids(grids)) => grids[0].0.clone().emptied().lines().join("\n"),
+            Some(SketchForm::Grids(grids)) => grids[0].0.clone().emptied().text(),
             _ if self.layout.size().is_some_and(|(x, y)| x as usize * y as usize > MOST_CELLS) => {
                 String::new()
             }
-            _ => SymbolSheet::first(self).lines().join("\n"),
+            _ => SymbolSheet::first(self).text(),
         }
     }
 
@@ -136,7 +163,7 @@ impl Sketch<'_> {
             SketchForm::Grids(grids) => {
                 grids[0].0.paint(stroke)?;
                 if let [(own, _), (other, _)] = &mut grids[..]
-                    && (own.width, own.height()) == (other.width, other.height())
+                    && own.size() == other.size()
                 {
                     other.edges.clone_from(&own.edges);
                     for cell in 0..own.cells.len() {
@@ -158,24 +185,27 @@ impl Sketch<'_> {
     /// Advice for the user.
     pub fn resize(&mut self, width: usize, height: usize) -> Result<Vec<Splice>, String> {
         let cells = width.saturating_mul(height);
+        let mut size_line = None;
         match &mut self.form {
             SketchForm::Places(sheet) if (2..=MOST_PLACES).contains(&width) => sheet.resize(width),
             SketchForm::Places(_) => {
                 return Err(format!("a list that is painted has 2 to {MOST_PLACES} places"));
             }
             SketchForm::Grids(grids) if (1..=MOST_CELLS).contains(&cells) => {
-                let size = |sheet: &SymbolSheet| (sheet.width, sheet.height());
-                let old = size(&grids[0].0);
+                let old = grids[0].0.size();
+                if grids.get(usize::from(self.of_goal)).is_some_and(|start| start.0.size() == old) {
+                    size_line = Some(self.entry.new_size_line(width, height));
+                }
                 grids
                     .iter_mut()
-                    .filter(|it| size(&it.0) == old)
+                    .filter(|it| it.0.size() == old)
                     .for_each(|it| it.0 = it.0.resized(width, height));
             }
             SketchForm::Grids(_) => {
                 return Err(format!("a board that is painted has 1 to {MOST_CELLS} cells"));
             }
         }
-        Ok(self.splices())
+        Ok(size_line.into_iter().chain(self.splices()).collect())
     }
 
     /// Gives a grid a goal picture that is a copy of it.

@@ -1,15 +1,14 @@
 //! A grid as its symbols: read from a level's rows, and written back in their place.
 
-use itertools::Itertools;
 use smallvec::smallvec;
-use unicode_width::UnicodeWidthStr;
 
 use super::extent::Splice;
-use crate::formats::board::entry::Entry;
+use crate::formats::board::drawing::{Drawing, Shows};
 use crate::formats::board::format::BoardFormat;
 use crate::formats::board::header::LevelNotes;
 use crate::formats::board::legend::{Meaning, Naming};
-use crate::formats::board::reader::Body;
+use crate::formats::board::reader::{BoardReader, Body};
+use crate::formats::board::spell::SpeltCell;
 use crate::formats::board::symbols::Symbol;
 use crate::model::{
     Arrangement, Cell, Edge, Floor, Geometry, PlacedPiece, PlacedTerrain, Setup, Topology, Word,
@@ -26,11 +25,9 @@ pub(super) struct SymbolSheet<'a> {
 }
 
 impl<'a> SymbolSheet<'a> {
-    /// `None` if the rows make no rectangle of the legend's symbols.
-    pub fn read(entry: &'a Entry, body: &Body) -> Option<Self> {
-        let (reader, format) = (&entry.reader, &*entry.reader.format);
-        let mut sheet = reader.sheet(body).ok()?;
-        let size = entry.above.clone().and_then(|line| reader.size_above(line, body.rows()));
+    /// `None` if the rows make no rectangle of the legend's symbols. `size` is the rows and columns that were meant.
+    pub fn read(reader: &'a BoardReader, body: &Body, size: Option<(usize, usize)>) -> Option<Self> {
+        let (format, mut sheet) = (&*reader.format, reader.sheet(body).ok()?);
         let size = size.filter(|size| size.0 * size.1 == sheet.marks.len());
         reader.reshape(&mut sheet, size, body.first_line(), &mut LevelNotes::default());
         let cells = sheet.marks.iter().map(|mark| match mark.symbol {
@@ -42,6 +39,10 @@ impl<'a> SymbolSheet<'a> {
 
     pub fn height(&self) -> usize {
         self.cells.len() / self.width
+    }
+
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height())
     }
 
     pub fn symbol(&self, cell: usize) -> Option<Symbol> {
@@ -118,51 +119,21 @@ impl<'a> SymbolSheet<'a> {
     }
 
     pub fn lines(&self) -> Vec<String> {
-        let (format, cells) = (self.format, self.with_visible_outline());
-        let words = format.layout.has_words();
-        let widest = cells.iter().flatten().map(|it| it.width()).max().unwrap_or(1);
-        let column = if words { widest } else { 1 + usize::from(format.wide) };
-        let padded = |text: &str| match column.saturating_sub(text.width()) {
-            0 => text.to_owned(),
-            room if words => " ".repeat(room) + text,
-            _ if text == " " => "\u{3000}".into(),
-            _ => format!("{text}{}", format.padding()),
+        let (symbols, space) = (&self.format.cells.symbols, self.format.space());
+        let spelt = |text: Option<Word>| SpeltCell {
+            symbol: text.map_or(space, |text| symbols.find(&text)).map(|found| found.symbol),
+            shows: Shows::Nothing,
+            is_exact: true,
         };
-        let cell = |at: usize| padded(cells[at].as_deref().unwrap_or(" "));
-        if format.layout.geometry() == Geometry::Edged {
-            return self.lines_with_edges(&cell, &padded);
-        }
-        let line = |y: usize| {
-            let line = (y * self.width..(y + 1) * self.width).map(cell).join(if words { " " } else { "" });
-            if format.layout.is_ragged() { line.trim_end().into() } else { line }
-        };
-        (0..self.height()).map(line).collect()
+        let (cells, mut drawing) =
+            (Vec::from_iter(self.with_visible_outline().into_iter().map(spelt)), Drawing::default());
+        self.format.write_grid(&cells, &self.topology(), &mut drawing);
+        drawing.text().lines().map(Into::into).collect()
     }
 
-    fn lines_with_edges(
-        &self,
-        cell: &dyn Fn(usize) -> String,
-        padded: &dyn Fn(&str) -> String,
-    ) -> Vec<String> {
-        let (legend, frame) = (&self.format.edges, usize::from(self.format.layout.has_frame()));
-        let edge = |edge: Edge, usual: &str| {
-            let first = || legend.with(|it| *it == edge).next().map(|it| legend.symbols.text(it));
-            padded(first().as_deref().filter(|_| legend.meaning(usual) != Some(&edge)).unwrap_or(usual))
-        };
-        // With the frame counted in, cells are at odd places.
-        let (columns, rows) = (2 * self.width, 2 * self.height());
-        let symbol = |x: usize, y: usize| {
-            let at = || (y - 1) / 2 * self.width + (x - 1) / 2;
-            match (x % 2, y % 2) {
-                (0, 0) => padded("+"),
-                (1, 1) => cell(at()),
-                (0, _) => edge(if x == 0 || x == columns { Edge::Wall } else { self.edges[at()][0] }, "|"),
-                _ => edge(if y == 0 || y == rows { Edge::Wall } else { self.edges[at()][1] }, "-"),
-            }
-        };
-        (1 - frame..rows + frame)
-            .map(|y| (1 - frame..columns + frame).map(|x| symbol(x, y)).collect())
-            .collect()
+    /// As a board by itself, without the last line break.
+    pub fn text(&self) -> String {
+        self.format.size_line(self.width, self.height()).unwrap_or_default() + &self.lines().join("\n")
     }
 
     /// A reader drops the spaces round a board. Where those are cells, they get another symbol that means the same.

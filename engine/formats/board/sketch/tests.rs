@@ -1,7 +1,8 @@
 use super::*;
 use crate::diagnostic::Source;
 use crate::formats::board::Entry;
-use crate::formats::rules::Rules;
+use crate::formats::rules::{Bundled, Rules};
+use crate::model::Geometry;
 
 fn entries(rules: &str, text: &str) -> Vec<Entry> {
     Rules::load(rules).unwrap().pack(&Source::new("pack", text)).unwrap().collect()
@@ -83,6 +84,55 @@ fn a_board_grows_inside_its_walls() {
     assert_eq!(resized(6, 4), "######/#@$. #/#    #/######");
     assert_eq!(resized(4, 3), "####/#@$#/####");
     assert!(entries("sokoban", "#@$.#")[0].sketch(false).unwrap().resize(usize::MAX, 2).is_err());
+}
+
+#[test]
+fn a_line_that_gives_the_size_follows_the_board() {
+    let resized = |text, width, height| changed("tiles", text, |it| it.resize(width, height).unwrap());
+    assert_eq!(resized("1 2/3 0", 9, 1), "9x1/1 2 0 0 0 0 0 0 0");
+    assert_eq!(resized("9x1/1 2 3 4 5 6 7 8 0", 2, 2), "1 2/0 0");
+    assert_eq!(resized("2 3//1 2 3 4 5 0", 2, 3), "/1 2/4 5/0 0");
+    assert_eq!(resized("3/1 2 3/4 5 6/7 8 0", 2, 2), "1 2/4 5");
+    assert_eq!(resized("1 2 3/4 5 0/goal:/0 1 2 3 4 5", 2, 2), "1 2/4 5/goal:/0 1/3 4");
+}
+
+#[test]
+fn a_resized_board_reads_back_at_that_size() {
+    let mut tried = 0;
+    for bundled in Bundled::all() {
+        let rules = Rules::load(bundled.short_name()).unwrap();
+        let first = |text: &str| rules.pack(&Source::new("pack", text)).ok()?.next();
+        let empty = format!("title: One\n{}\n", rules.format.empty_board(None));
+        let entry = first(&empty).unwrap();
+        let topology = entry.sketch(false).unwrap().setup().topology;
+        if !matches!(topology.geometry, Geometry::Square | Geometry::Edged)
+            || rules.format.layout.size().is_some()
+        {
+            continue;
+        }
+        for (width, height) in [(4, 1), (9, 1), (1, 4), (2, 2), (3, 4), (4, 3)] {
+            let text = spliced(&empty, entry.sketch(false).unwrap().resize(width, height).unwrap());
+            // One row of walls reads as a comment, and the workbench refuses an edit that loses a level.
+            let Some(again) = first(&text) else { continue };
+            let again = again.sketch(false).map(|it| it.setup().topology);
+            let size = again.map(|it| (it.width as usize, it.height as usize));
+            assert_eq!(size, Some((width, height)), "{}:\n{text}", bundled.short_name());
+            tried += 1;
+        }
+    }
+    assert!(tried > 100, "{tried}");
+}
+
+#[test]
+fn edges_are_painted_with_the_symbols_that_the_legend_has() {
+    let rules = r##"Rules(format: 1, board: EdgeGrid(frame: true), legend: { ".": Empty, "@": Piece("walker") },
+        edges: { "o": Open }, pieces: { "walker": () }, moves: [Walk("walker")], goal: Count("walker", 0))"##;
+    let rules = Rules::parse(rules).unwrap();
+    let text = "+o+o+\no@o.o\n+o+o+";
+    let entry = rules.pack(&Source::new("pack", text)).unwrap().next().unwrap();
+    let stroke = Stroke { tool: Tool::Move, symbol: String::new(), spots: vec![0, 1] };
+    let splices = entry.sketch(false).unwrap().paint(&stroke).unwrap();
+    assert_eq!(spliced(text, splices), "+o+o+\no.o@o\n+o+o+");
 }
 
 #[test]
