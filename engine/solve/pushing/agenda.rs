@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::sites::Site;
-use crate::search::{Budget, Id, Limit, ReservedVec};
+use crate::search::{Budget, Id, Limit, Reservation, ReservedVec};
 
 /// A haul that is yet to be tried.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -37,11 +37,14 @@ pub(super) struct Agenda {
     classes: Vec<BinaryHeap<Reverse<Pending>>>,
     turn: usize,
     errands: ReservedVec<Errand>,
+    /// For the queues of the classes.
+    memory: Reservation,
 }
 
 impl Agenda {
     pub fn new(budget: &Budget) -> Self {
-        Self { numbers: Default::default(), classes: Vec::new(), turn: 0, errands: ReservedVec::new(budget) }
+        let (errands, memory) = (ReservedVec::new(budget), budget.empty_reservation());
+        Self { numbers: Default::default(), classes: Vec::new(), turn: 0, errands, memory }
     }
 
     pub fn add(&mut self, class: u64, state: Id, weight: u32, errands: &mut [Errand]) -> Result<(), Limit> {
@@ -50,8 +53,14 @@ impl Agenda {
         self.errands.extend(errands)?;
         let number = *self.numbers.entry(class).or_insert(self.classes.len());
         self.classes.resize_with(self.numbers.len(), BinaryHeap::new);
+        let queue = &mut self.classes[number];
+        if queue.len() == queue.capacity() {
+            let more = queue.len().max(4);
+            self.memory.resize(self.memory.size() + more * size_of::<Pending>())?;
+            queue.reserve_exact(more);
+        }
         let (weight, end) = (weight + u32::from(first.weight), self.errands.len());
-        self.classes[number].push(Reverse(Pending { weight, rank: first.rank, state, next, end }));
+        queue.push(Reverse(Pending { weight, rank: first.rank, state, next, end }));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ use super::cuts::Cuts;
 use super::sites::{Site, SiteSet};
 use super::yard::Yard;
 use crate::model::Lists;
+use crate::search::{Budget, Limit, Reservation};
 
 pub(super) const TOO_FAR: u16 = u16::MAX;
 
@@ -16,10 +17,11 @@ pub(super) struct PushDistances {
     /// The targets that are no walls.
     pub targets: Vec<Site>,
     rows: Vec<u16>,
+    memory: Reservation,
 }
 
 impl PushDistances {
-    pub fn new(yard: &Yard, walls: SiteSet) -> Self {
+    pub fn new(yard: &Yard, walls: SiteSet, budget: &Budget) -> Result<Self, Limit> {
         let (open, mut cuts) = (yard.all - walls, Cuts::default());
         cuts.find(yard, &open, open.iter());
         let mut firsts = vec![0];
@@ -35,6 +37,8 @@ impl PushDistances {
         }
         let pulls = Lists::grouped(firsts[yard.len()] as usize, &pulls);
         let targets: Vec<Site> = (yard.targets - walls).iter().collect();
+        let memory =
+            budget.reserve(size_of::<u16>() * pulls.len() * targets.len() + 20 * firsts.len() + 256)?;
         let (mut rows, mut queue) = (vec![TOO_FAR; pulls.len() * targets.len()], Vec::new());
         for (column, &target) in targets.iter().enumerate() {
             queue.clear();
@@ -49,7 +53,7 @@ impl PushDistances {
                 at += 1;
             }
         }
-        Self { cuts, firsts, targets, rows }
+        Ok(Self { cuts, firsts, targets, rows, memory })
     }
 
     /// A box's distance to each of the targets.
@@ -60,6 +64,6 @@ impl PushDistances {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.rows[..]) + 20 * self.firsts.len() + 256
+        self.memory.size()
     }
 }

@@ -10,7 +10,7 @@ use super::corrals::{CorralDeadlocks, frozen};
 use super::distances::{PushDistances, TOO_FAR};
 use super::sites::{Site, SiteSet};
 use super::yard::{Yard, YardState};
-use crate::search::{Budget, Cost, Limit, Reservation};
+use crate::search::{Budget, Cost, Limit};
 use crate::solve::heuristics::Assignment;
 
 /// More than any sum of real distances.
@@ -37,25 +37,25 @@ pub(super) struct Judge<'a> {
     lags: [i64; 2],
     work: u64,
     most_table_bytes: usize,
-    memory: Reservation,
+    budget: &'a Budget,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(yard: &'a Yard, budget: &Budget) -> Self {
-        Self {
+    pub fn new(yard: &'a Yard, budget: &'a Budget) -> Result<Self, Limit> {
+        Ok(Self {
             yard,
             tables: Default::default(),
             table_bytes: 0,
             corrals: CorralDeadlocks::new(budget),
-            distances: Rc::new(PushDistances::new(yard, SiteSet::default())),
+            distances: Rc::new(PushDistances::new(yard, SiteSet::default(), budget)?),
             assignment: Assignment::default(),
             walker: 0,
             lags: [0; 2],
             conflicts: None,
             work: 0,
             most_table_bytes: MOST_TABLE_BYTES.min(budget.memory_limit() / 16),
-            memory: budget.empty_reservation(),
-        }
+            budget,
+        })
     }
 
     /// The work so far, in units of about one flood of the floor.
@@ -74,10 +74,9 @@ impl<'a> Judge<'a> {
             if self.table_bytes > self.most_table_bytes {
                 (self.tables, self.table_bytes) = Default::default();
             }
-            let table = PushDistances::new(self.yard, walls);
+            let table = PushDistances::new(self.yard, walls, self.budget)?;
             self.work += 2 * table.targets.len() as u64;
             self.table_bytes += table.bytes();
-            self.memory.cover(self.table_bytes)?;
             self.tables.insert(walls, Rc::new(table));
         }
         (self.distances, self.walker) = (Rc::clone(&self.tables[&walls]), state.walker);
@@ -95,14 +94,19 @@ impl<'a> Judge<'a> {
     }
 
     /// Looks for conflicts among more boxes, if that takes less than so much work.
-    pub fn deepen(&mut self, work: u64, budget: &Budget) -> Result<(), Limit> {
-        let conflicts = self.conflicts.get_or_insert_with(|| {
-            let (distances, start) = (PushDistances::new(self.yard, SiteSet::default()), self.yard.start);
-            let rows: Vec<&[u16]> = start.boxes.iter().map(|site| distances.of(site, start.walker)).collect();
-            self.assignment.solve(rows.len(), rows.len(), |row, column| wide(rows[row][column]));
-            let prices = (0..rows.len()).map(|column| self.assignment.price(column)).collect();
-            Conflicts::new(distances, prices, budget)
-        });
+    pub fn deepen(&mut self, work: u64) -> Result<(), Limit> {
+        let (budget, start) = (self.budget, self.yard.start);
+        let conflicts = match &mut self.conflicts {
+            Some(conflicts) => conflicts,
+            None => {
+                let distances = PushDistances::new(self.yard, SiteSet::default(), budget)?;
+                let rows: Vec<&[u16]> =
+                    start.boxes.iter().map(|site| distances.of(site, start.walker)).collect();
+                self.assignment.solve(rows.len(), rows.len(), |row, column| wide(rows[row][column]));
+                let prices = (0..rows.len()).map(|column| self.assignment.price(column)).collect();
+                self.conflicts.insert(Conflicts::new(distances, prices, budget))
+            }
+        };
         match conflicts.next_sets(self.yard) {
             Some(sets)
                 if sets * WORK_PER_SET <= work && sets <= budget.memory_limit() as u64 / BYTES_PER_SET =>

@@ -31,7 +31,7 @@ impl PackingOrder {
     pub fn new(yard: &Yard, budget: &Budget) -> Result<Self, Limit> {
         let stages = unpack(yard, budget)?;
         let cut_off = |stage: &SiteSet| {
-            let distances = PushDistances::new(yard, *stage & yard.targets);
+            let distances = PushDistances::new(yard, *stage & yard.targets, budget)?;
             let is_cut_off = |&site: &Site| {
                 let mut sides = yard.neighbours[site.into()].iter().filter(|&&it| !stage.has(it));
                 !sides.any(|&walker| distances.of(site, walker).iter().any(|&way| way != TOO_FAR))

@@ -31,7 +31,7 @@ pub(crate) struct PushSolver<'a> {
 impl<'a> PushSolver<'a> {
     pub fn new(level: &'a PushLevel<'a>, budget: &'a Budget) -> Result<Self, Halt> {
         let (judge, proof) =
-            (Judge::new(&level.yard, budget), PushProof::new(&level.yard, &level.mirrors, budget)?);
+            (Judge::new(&level.yard, budget)?, PushProof::new(&level.yard, &level.mirrors, budget)?);
         Ok(Self {
             level,
             judge,
@@ -58,7 +58,7 @@ impl<'a> PushSolver<'a> {
     pub fn prove(&mut self, work: u64) -> Result<SearchEnd, Halt> {
         for _ in 0..work.div_ceil(TURN) {
             self.earned += TURN;
-            self.judge.deepen(self.earned, self.budget)?;
+            self.judge.deepen(self.earned)?;
             let end = self.proof.advance(&mut self.judge, TURN)?;
             self.budget.show_lower_bound(self.lower_bound());
             if !matches!(end, PushEnd::AllowanceUsed) {
@@ -79,7 +79,7 @@ impl<'a> PushSolver<'a> {
         }
         for turn in 0..work.div_ceil(TURN) as usize {
             self.earned += TURN / 8;
-            self.judge.deepen(self.earned, self.budget)?;
+            self.judge.deepen(self.earned)?;
             let surveyor = surveyor(&mut self.surveyor, self.level, self.budget)?;
             let end =
                 self.finders[turn % FeatureStyle::ALL.len()].advance(&mut self.judge, surveyor, TURN)?;

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
+use super::agenda::{Agenda, Errand};
 use super::astar::PushProof;
 use super::corrals::urgent_boxes;
 use super::features::{FeatureStyle, Surveyor};
@@ -13,7 +14,7 @@ use super::{PushLevel, PushSolver};
 use crate::compile::{Machine, Scope};
 use crate::model::plugins::kit::TestGame;
 use crate::search::satisficing::SearchEnd;
-use crate::search::{Algorithm, Budget, Cost, Solver};
+use crate::search::{Algorithm, Budget, Cost, Limit, MemoryBudget, Solver};
 use crate::solve::GoalFacts;
 use crate::solve::reasons::Reason;
 use crate::solve::tests::cases::{Dice, Sketch, Tiling, seeds};
@@ -104,8 +105,8 @@ fn no_bound_is_too_high_and_no_pruning_loses_the_optimum() {
     let (mut shut, mut urgent, mut raised, budget) = (0, 0, 0, Budget::unlimited());
     each_room(150, |_, PushLevel { yard, mirrors, .. }, case| {
         let (states, distances) = distances(yard);
-        let (mut plain, mut judge) = (Judge::new(yard, &budget), Judge::new(yard, &budget));
-        (0..3).for_each(|_| judge.deepen(u64::MAX, &budget).unwrap());
+        let (mut plain, mut judge) = (Judge::new(yard, &budget).unwrap(), Judge::new(yard, &budget).unwrap());
+        (0..3).for_each(|_| judge.deepen(u64::MAX).unwrap());
         let mut perimeter = Perimeter::new(yard, mirrors, &budget).unwrap();
         perimeter.widen(100).unwrap();
         for mut state in states {
@@ -147,7 +148,7 @@ fn every_search_agrees_with_plain_search() {
             optimum.is_none() || matches!(reason, Reason::Exhausted | Reason::NoMove),
             "{reason:?}\n{case}"
         );
-        let (yard, judge) = (&level.yard, &mut Judge::new(&level.yard, &budget));
+        let (yard, judge) = (&level.yard, &mut Judge::new(&level.yard, &budget).unwrap());
         let cost = |end| match end {
             PushEnd::Found(stops) => Some(level.path(&stops, &budget).unwrap().cost()),
             PushEnd::Exhausted | PushEnd::AllowanceUsed => None,
@@ -198,4 +199,20 @@ fn a_variant_that_breaks_a_condition_is_no_pushing_level() {
     ] {
         assert_eq!(cost(&USUAL.replacen(usual, changed, 1)), None, "{changed}");
     }
+}
+
+#[test]
+fn distances_and_the_agenda_count_against_the_memory_limit() {
+    let within = |bytes| Budget::start(&Solver::new().memory(MemoryBudget::new(bytes)));
+    let refusal = |level: &PushLevel| Judge::new(&level.yard, &within(200)).err();
+    assert_eq!(
+        with_level(&game(Tiling::Square, USUAL, "......\n.$$.x.\n.@..x.\n......\n"), refusal),
+        Some(Some(Limit::Memory))
+    );
+    let (budget, errand) =
+        (within(1 << 20), Errand { weight: 0, rank: 0, from: 0, to: 1, walker: 0, shoves: 1 });
+    let mut agenda = Agenda::new(&budget);
+    let added = (0..1 << 20).take_while(|&state| agenda.add(0, state, 0, &mut [errand]).is_ok()).count();
+    // Each has an errand of 24 bytes, and a place of 32 in its class's queue.
+    assert!((1000..(1 << 20) / 56).contains(&added), "{added}");
 }
