@@ -2,9 +2,9 @@
 
 import { button, element } from '../render/page/dom.js';
 import { field, showDialog } from './dialogs.js';
+import { chooseFiles, importFiles } from './importing.js';
 import { encodeLink } from './link.js';
 import { fileName, isVirtual } from './project.js';
-import { chooseFiles, importFiles } from './starting.js';
 
 /** @import { Task } from './dialogs.js' */
 /** @import { Inspector } from './inspector.js' */

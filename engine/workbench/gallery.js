@@ -3,9 +3,10 @@
 import { picture } from '../render/page/board.js';
 import { button, byId, element } from '../render/page/dom.js';
 import { complain, showDialog } from './dialogs.js';
+import { chooseFiles, importFiles } from './importing.js';
 import { routeTo } from './library.js';
 import { fileName } from './project.js';
-import { chooseFiles, importFiles, newPuzzle, newVariant } from './starting.js';
+import { newPuzzle, newVariant } from './starting.js';
 
 /** @import { Library } from './library.js' */
 

@@ -7,9 +7,9 @@ import { browserStore } from './browser-store.js';
 import { complain, sentence } from './dialogs.js';
 import { Engine } from './engine.js';
 import { Gallery } from './gallery.js';
+import { importFiles } from './importing.js';
 import { Library, routeTo } from './library.js';
 import { serverStore, serverTransport } from './server.js';
-import { importFiles } from './starting.js';
 import { workerTransport } from './workers.js';
 
 async function start() {

@@ -1,4 +1,4 @@
-// The ways to a puzzle of one's own: from the starter, as a variant, from files, or by saving one that is no file.
+// The ways to a puzzle of one's own: from the starter, as a variant, or by saving one that is no file.
 
 import { element } from '../render/page/dom.js';
 import { field, showDialog, toast, typedName } from './dialogs.js';
@@ -9,7 +9,6 @@ import { fileName, isUnsaved, isVirtual, newDoc, Project } from './project.js';
 /** @import { Doc } from './project.js' */
 /** @import { BundledPuzzle, NamedText } from './replies.js' */
 
-const MOST_FILE_BYTES = 4 << 20;
 /** The `name` field of a rule file, which comes before that of any rule. */
 const NAME_FIELD = /^(\s{0,4}name:\s*)"(?:[^"\\]|\\.)*"/m;
 
@@ -108,65 +107,4 @@ export function saveAsOwn(library, project, soundRules, bases) {
     location.hash = `${routeTo(rules.path)}&${new URLSearchParams({ pack: packs[0].path, level: String(project.level + 1) })}`;
     toast(`saved ${library.store.place}`);
   });
-}
-
-/**
- * In the encodings that the engine reads from disk.
- * @param {File} file
- */
-async function textOf(file) {
-  if (file.size > MOST_FILE_BYTES) throw new Error(`${file.name} is too large: the limit is 4 MB`);
-  const bytes = new Uint8Array(await file.arrayBuffer()),
-    marked = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[String(bytes.subarray(0, 2))];
-  let text = new TextDecoder(marked ?? 'utf-8').decode(bytes);
-  if (!marked && text.includes('\uFFFD')) text = new TextDecoder('windows-1252').decode(bytes);
-  if (text.includes('\0')) throw new Error(`${file.name} is not a text file`);
-  return text.replace(/\r\n?/g, '\n').replaceAll('\uFEFF', '');
-}
-
-/**
- * Takes in copies of a rule file, those that it extends, and packs. Packs alone go to the rules that are open, or else
- * to those that they name.
- * @param {Library} library
- * @param {File[]} chosen
- * @param {string} [openRules]
- */
-export async function importFiles(library, chosen, openRules) {
-  const files = await Promise.all(chosen.map(async file => ({ path: file.name, text: await textOf(file) })));
-  const ruleFiles = files.filter(file => /\.ron$/i.test(file.path)),
-    packs = files.filter(file => !ruleFiles.includes(file));
-  const main =
-    ruleFiles.find(file => !ruleFiles.some(other => other !== file && other.text.includes(`${file.path}"`))) ??
-    ruleFiles[0];
-  const named = fileName(packs[0]?.text.match(/^\s*rules:\s*(.*\S)/im)?.[1] ?? ''),
-    { puzzles } = await library.refresh();
-  const isBundled = library.bundle.puzzles.some(({ name }) => name === named);
-  let rules = openRules?.startsWith('link:')
-    ? undefined
-    : (openRules ?? (isBundled ? `bundled:${named}` : Object.hasOwn(puzzles, named) ? named : undefined));
-  if (!main && !rules) throw new Error('open the rule file together with its levels, or open the puzzle first');
-  let pack = '';
-  for (const file of [...ruleFiles.filter(it => it !== main), ...(main ? [main] : []), ...packs]) {
-    const isRules = ruleFiles.includes(file),
-      [ending] = file.path.match(/\.(ron|txt|sok|xsb|slc)$/i) ?? ['.txt'];
-    const path = (await library.freeName(file.path.replace(/\.\w+$/, '').replace(/^\.+/, ''), [ending])) + ending;
-    // Under another name, the file that extends it would get the old one instead.
-    if (isRules && file !== main && path !== file.path) {
-      const { conflict } = await library.store.save(newDoc(file.path, file.text), file.path);
-      if (conflict && conflict.text !== file.text)
-        throw new Error(`these rules extend ${file.path}, and you have another file of that name`);
-      continue;
-    }
-    if (file === main) rules = path;
-    if (!isRules) pack = path;
-    await library.store.save(newDoc(path, file.text), isRules ? path : (rules ?? ''));
-  }
-  location.hash = `${routeTo(rules ?? '')}&${new URLSearchParams({ pack })}`;
-}
-
-/** @param {(files: File[]) => void} use */
-export function chooseFiles(use) {
-  const input = element('input', { type: 'file', multiple: true, accept: '.ron,.txt,.sok,.xsb,.slc' });
-  input.onchange = () => input.files?.length && use([...input.files]);
-  input.click();
 }

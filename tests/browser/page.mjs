@@ -110,6 +110,16 @@ await runTests({
     await says(page, '#status', /can’t be solved from here/);
   },
 
+  async 'a pour is made by touching one jug and then the ring on another'() {
+    const [page, folder] = [await device(), folderWith({ 'jugs.txt': '3/3 0/2 0/1\ngoal:\n2/3 0/2 1/1\n' })];
+    await open(page, 'jugs', folder.at('jugs.txt'));
+    await drag(page, [0, 0]);
+    const rings = await page.locator('.board .spot').evaluateAll(all => all.map(it => it.getAttribute('cx')));
+    assert.deepEqual(rings.sort(), ['150', '250']);
+    await drag(page, [2, 0]);
+    await says(page, '#status', /^Move 1 · cost 1 · solved/);
+  },
+
   async 'a passenger is dragged across'() {
     const page = await device();
     await open(page, 'river', 'puzzles/river/wolf-goat-cabbage.txt');

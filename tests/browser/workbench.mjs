@@ -132,13 +132,14 @@ const served = {
     await screenshot(page, 'unsolvable');
     await page.keyboard.press('Control+z');
     await says(page, '#optimum', '2');
-    await page.fill(BOARD, 'title: One\nexpect: 2\n#######\n#@$  .#\n#######');
+    await page.fill(BOARD, 'title: One\nexpect: 2\n########\n#@ $ . #\n########');
     await says(page, '#optimum', '3');
-    await says(page, '#dead-ends', /^\d+%$/);
+    // 5 of 14, rounded down as `analyze` does.
+    await says(page, '#dead-ends', '35%');
     await press(page, 'Update it');
     await holds(page, BOARD, /expect: 3/);
     await page.click('#save');
-    const saved = PACK.replace('2\n######\n#@$ .#\n######', '3\n#######\n#@$  .#\n#######');
+    const saved = PACK.replace('2\n######\n#@$ .#\n######', '3\n########\n#@ $ . #\n########');
     await until(() => folder.read('cellar.txt'), saved.replaceAll('\n', '\r\n'));
     assert.equal(folder.read('cellar.ron'), MAZE);
   },
@@ -318,6 +319,32 @@ const served = {
     assert.equal(folder.read('cellar.ron'), MAZE);
     await later.click('#save');
     await until(folder.names, ['cellar.ron', 'cellar.txt']);
+  },
+
+  async 'files that are opened get free names, and a pack goes on naming its own rules'() {
+    const { folder, page } = await cellar();
+    const dearer = MAZE.replace('name:', 'metrics: { "moves": (costs: { "Push": 4 }) }, name:');
+    const theirs = folderWith({
+      'cellar.ron': dearer,
+      'cellar.txt': PACK,
+      'deeper.ron': 'Rules(extends: "cellar.ron")',
+      'loose.txt': '#####\n#@$.#\n#####\n',
+    });
+    async function open(...names) {
+      await page.click('#files');
+      const [chooser] = await Promise.all([page.waitForEvent('filechooser'), press(page, 'Open files…')]);
+      await chooser.setFiles(names.map(theirs.at));
+    }
+    await open('cellar.ron', 'cellar.txt');
+    await lists(page, '.badge', ['8', '9']);
+    assert.equal(folder.read('cellar-2.txt'), PACK.replace('cellar.ron', 'cellar-2.ron'));
+    await open('loose.txt');
+    await lists(page, '.badge', ['4']);
+    assert.match(folder.read('loose.txt'), /^rules: cellar-2.ron\n/);
+    await open('deeper.ron', 'cellar.ron');
+    await says(page, 'dialog', /extend cellar.ron, and you have another file of that name/);
+    assert.deepEqual(folder.names(), ['cellar-2.ron', 'cellar-2.txt', 'cellar.ron', 'cellar.txt', 'loose.txt']);
+    assert.equal(folder.read('cellar.ron'), MAZE);
   },
 
   async 'a bundled puzzle that was changed is saved under a name of its own'() {
