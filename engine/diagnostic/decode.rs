@@ -6,7 +6,7 @@ use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 /// or a mixture of the two. `None` if the text has a zero in it, as binary files do.
 pub(super) fn decode(bytes: Vec<u8>) -> Option<String> {
     let text = match Encoding::for_bom(&bytes) {
-        Some((utf16, _)) if utf16 != UTF_8 => utf16.decode(&bytes).0.into_owned(),
+        Some((utf16, _)) if utf16 != UTF_8 => utf16.decode_without_bom_handling(&bytes).0.into_owned(),
         _ => String::from_utf8(bytes).unwrap_or_else(|error| mixed(error.as_bytes())),
     };
     (!text.contains('\0')).then_some(text)
@@ -21,6 +21,28 @@ fn mixed(bytes: &[u8]) -> String {
         text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
     }
     text
+}
+
+/// How a text was saved, so that it can be saved that way again.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct SavedStyle {
+    has_byte_order_mark: bool,
+    has_carriage_returns: bool,
+}
+
+impl SavedStyle {
+    pub(super) fn of(text: &str) -> Self {
+        Self {
+            has_byte_order_mark: text.starts_with('\u{FEFF}'),
+            has_carriage_returns: text.contains("\r\n"),
+        }
+    }
+
+    /// Undoes [`normalise`].
+    pub fn apply(self, text: &str) -> String {
+        let mark = if self.has_byte_order_mark { "\u{FEFF}" } else { "" };
+        [mark, &text.replace('\n', if self.has_carriage_returns { "\r\n" } else { "\n" })].concat()
+    }
 }
 
 /// The text with `\n` for every line break, and without byte-order marks or a DOS end-of-file mark.
@@ -60,6 +82,15 @@ mod tests {
     #[test]
     fn every_line_break_becomes_a_line_feed() {
         assert_eq!(read(b"a\r\nb\rc\r\r\nd\r\re\x1A").as_deref(), Some("a\nb\nc\nd\n\ne"));
+    }
+
+    #[test]
+    fn a_text_can_be_saved_in_the_style_of_another() {
+        let like = |bytes: &[u8]| SavedStyle::of(&decode(bytes.to_vec()).unwrap()).apply("a\nb\n");
+        assert_eq!(like(b"x\ny"), "a\nb\n");
+        assert_eq!(like(b"x\r\ny"), "a\r\nb\r\n");
+        assert_eq!(like(b"\xEF\xBB\xBFx\ny"), "\u{FEFF}a\nb\n");
+        assert_eq!(like(b"\xFE\xFF\0x\0\r\0\n"), "\u{FEFF}a\r\nb\r\n");
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::decode::normalise;
+use super::decode::{SavedStyle, normalise};
 use super::printable;
 
 /// A source indexes the line and column of every this many bytes, so a look-up scans no more than that.
@@ -22,6 +22,7 @@ struct SourceText {
     /// The file that it was read from.
     path: Option<PathBuf>,
     text: String,
+    style: SavedStyle,
     /// The position of every [`STRIDE`]th byte.
     index: OnceLock<Vec<LineColumn>>,
 }
@@ -54,7 +55,8 @@ impl Source {
     }
 
     pub(super) fn of(name: String, path: Option<PathBuf>, text: String) -> Self {
-        Self(Arc::new(SourceText { name, path, text: normalise(text), index: OnceLock::new() }))
+        let style = SavedStyle::of(&text);
+        Self(Arc::new(SourceText { name, path, text: normalise(text), style, index: OnceLock::new() }))
     }
 
     /// What messages call it: usually its path.
@@ -65,6 +67,11 @@ impl Source {
     /// The file that it was read from.
     pub(crate) fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
+    }
+
+    /// The line ends and the byte-order mark that it had.
+    pub(crate) fn style(&self) -> SavedStyle {
+        self.0.style
     }
 
     /// The decoded text.

@@ -227,15 +227,9 @@ impl Folders {
         if path.metadata().is_ok_and(|found| found.permissions().readonly()) {
             return Err(fault(name, "this file is read-only"));
         }
-        let old = std::fs::read(&path).unwrap_or_default();
-        // A file that was UTF-16 keeps these too.
-        let has_mark = encoding_rs::Encoding::for_bom(&old).is_some();
-        let has_returns =
-            [&b"\r\n"[..], b"\r\0\n"].iter().any(|end| old.windows(end.len()).any(|it| it == *end));
-        let (mark, line_end) =
-            (if has_mark { "\u{FEFF}" } else { "" }, if has_returns { "\r\n" } else { "\n" });
+        let style = now.as_ref().map(Source::style).unwrap_or_default();
         let existing = if now.is_some() { Existing::Replace } else { Existing::Keep };
-        write_whole(&path, [mark, &source.text().replace('\n', line_end)].concat().as_bytes(), existing)?;
+        write_whole(&path, style.apply(source.text()).as_bytes(), existing)?;
         self.known.insert(path);
         Ok(json!({ "stamp": stamp_of(source.text()) }))
     }
