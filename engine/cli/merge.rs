@@ -37,10 +37,11 @@ impl MergeArgs {
         self.destination.check()?;
         // The shards are enough without their rules, and rules that came through a pipe are gone.
         let rules = Path::new(&order.rules);
-        let is_pipe = rules.metadata().is_ok_and(|file| !file.is_file() && !file.is_dir());
         let session = LazyCell::new(|| input::session(&context.registry, rules, &[], None));
-        let warnings =
-            (!is_pipe).then(|| session.as_ref().ok()).flatten().filter(|it| order.was_made_with(&it.rules));
+        let warnings = (!input::is_pipe(rules))
+            .then(|| session.as_ref().ok())
+            .flatten()
+            .filter(|it| order.was_made_with(&it.rules));
         let warnings = warnings.map(|session| session.rules.warnings().to_vec()).unwrap_or_default();
         let pack = PackPrinter { order: &order, workers: &workers, warnings, json: self.output.json };
         pack.print(&|| session.clone(), Some(done), &self.destination)

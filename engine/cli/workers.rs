@@ -14,9 +14,7 @@ use signal_hook::flag;
 use super::page::Page;
 use super::printer::Printer;
 use crate::search::{Limit, Solver};
-
-/// As much as the main thread has, so that it doesn't matter which thread gets a level.
-const STACK_BYTES: usize = 8 << 20;
+use crate::session::STACK_BYTES;
 
 /// Long work under the command line's limits: it shows progress, and stops at Ctrl-C.
 pub(super) struct Workers {

@@ -6,6 +6,8 @@
 use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
 
+use smallvec::SmallVec;
+
 use super::{Action, Actor, GridState, Move, SeenSteps};
 use crate::search::{Budget, Cost, Halt, Puzzle, Reservation};
 
@@ -116,15 +118,19 @@ impl<'a, 'level> RunSearch<'a, 'level> {
         Ok(leave.map(|()| steps)?)
     }
 
+    /// The indices of the steps of the run that ends at `end`, and the move that they make.
+    fn run_to(&self, end: usize) -> (SmallVec<[usize; 8]>, Move) {
+        let mut path: SmallVec<[usize; 8]> =
+            std::iter::successors(Some(end), |&at| self.steps[at].previous).collect();
+        path.reverse();
+        let actions = path.iter().map(|&at| self.steps[at].action.clone()).collect();
+        (path, Move { actions, cost: self.steps[end].cost })
+    }
+
     /// The run that was sought, where it ends, and the steps that were seen on the way.
     fn into_sought(self) -> (Move, GridState<'level>, SeenSteps<'level>) {
-        let end = &self.steps[self.ends[0]];
-        let mut path: Vec<usize> =
-            std::iter::successors(Some(self.ends[0]), |&at| self.steps[at].previous).collect();
-        path.reverse();
-        let played =
-            Move { actions: path.iter().map(|&at| self.steps[at].action.clone()).collect(), cost: end.cost };
-        let (last, mut seen) = (end.state.clone(), vec![Vec::new(); path.len()]);
+        let (path, played) = self.run_to(self.ends[0]);
+        let (last, mut seen) = (self.steps[self.ends[0]].state.clone(), vec![Vec::new(); path.len()]);
         for RunStep { action, previous, state, .. } in self.steps {
             let number =
                 previous.map_or(Some(0), |previous| path.binary_search(&previous).ok().map(|at| at + 1));
@@ -140,12 +146,10 @@ impl<'a, 'level> RunSearch<'a, 'level> {
     fn into_moves(mut self) -> Result<Vec<(Move, GridState<'level>)>, Halt> {
         let mut moves = Vec::with_capacity(self.ends.len());
         for &end in &self.ends {
-            let back = std::iter::successors(Some(end), |&at| self.steps[at].previous);
-            let mut actions: Vec<Action> = back.map(|at| self.steps[at].action.clone()).collect();
-            actions.reverse();
-            self.bytes = self.bytes.saturating_add(size_of::<Action>() * actions.capacity());
+            let (_, played) = self.run_to(end);
+            self.bytes = self.bytes.saturating_add(size_of_val(&played.actions[..]));
             self.budget.allow_moves(0, self.bytes, &mut self.memory)?;
-            moves.push((Move { actions, cost: self.steps[end].cost }, self.steps[end].state.take()));
+            moves.push((played, self.steps[end].state.take()));
         }
         Ok(moves)
     }

@@ -7,10 +7,8 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::thread;
 
 use crate::search::Solver;
+use crate::session::STACK_BYTES;
 use crate::session::game::{Game, Outlook, Question};
-
-/// As much as the main thread has, so that a level that `solve` can search can be searched here.
-const STACK_BYTES: usize = 8 << 20;
 
 /// The start has a thread of its own, so that playing doesn't put off the optimum.
 pub(super) struct Advisor([(Searcher, Option<Ticket>); 2]);

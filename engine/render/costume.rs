@@ -10,6 +10,8 @@ use crate::formats::looks::{Colour, Figure, Look, Markings};
 use crate::model::{Direction, Word};
 
 const MIDDLE: Point = point(0.0, 0.0);
+/// The scale of a thing of one cell where there are edges, which leaves room for what stands on those.
+pub(super) const BETWEEN_EDGES: f32 = 0.82;
 
 /// All that decides how a piece or terrain is drawn. Its sprite is centred on its first cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -37,6 +39,11 @@ impl Costume {
             is_piece: false,
             faces_back: false,
         }
+    }
+
+    /// Marks the cell that the piece with this look must reach.
+    pub fn target(piece: Look) -> Self {
+        Self::ground(Look { shape: Figure::Frame, shows_glyph: true, ..piece })
     }
 
     pub fn sprite(&self, lattice: Lattice) -> Sprite {

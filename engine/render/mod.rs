@@ -10,7 +10,6 @@ mod costume;
 mod figures;
 mod film;
 mod font;
-mod graph;
 mod grid;
 mod markings;
 mod page;

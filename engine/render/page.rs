@@ -1,12 +1,14 @@
 //! Levels as one HTML file, and the parts that the workbench shows in the same way. The scripts know no rules.
 //!
 //! A level is watched from its `reel`. It is played from a list of its positions (`graph`) or from its compiled
-//! `operators`, and in the workbench from a `view` of each position in turn. `guide` and `key` say how to play,
-//! and `canvas` draws a board that is being painted.
+//! `operators`, and in the workbench from a `view` of each position in turn. `items` numbers what they show,
+//! `guide` and `key` say how to play, and `canvas` draws a board that is being painted.
 
 mod bundle;
 mod canvas;
+mod graph;
 mod guide;
+mod items;
 mod key;
 mod operators;
 mod reel;
@@ -19,7 +21,6 @@ use itertools::Itertools;
 use serde::Serialize;
 
 use super::film::Storyboard;
-use super::graph;
 use super::raster::not_encoded;
 use super::stage::Stage;
 use super::svg::Escaped;

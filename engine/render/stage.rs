@@ -7,7 +7,7 @@
 use foldhash::HashMap;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::costume::Costume;
+use super::costume::{BETWEEN_EDGES, Costume};
 use super::grid::{self, lattice::Lattice};
 use super::places::Map;
 use super::scene::{CELL, FAINT, Label, Pen, Point, Scene, SceneItem, Sprite, point};
@@ -195,9 +195,7 @@ impl<'a> Stage<'a> {
     fn draw_target(&mut self, name: &Word, cell: Cell) {
         let mut pieces = self.level.setup.start.pieces.iter();
         let Some(piece) = pieces.find(|piece| piece.name.as_ref() == Some(name)) else { return };
-        let look =
-            Look { shape: Figure::Frame, shows_glyph: true, ..self.looks().of_piece(piece.kind, Some(name)) };
-        let sprite = self.sprite(Costume::ground(look));
+        let sprite = self.sprite(Costume::target(self.looks().of_piece(piece.kind, Some(name))));
         self.scene.items.push(match &self.map {
             Some(map) => SceneItem { scale: 0.4, ..SceneItem::new(sprite, map.top_corner(cell)) },
             None => SceneItem::new(sprite, self.centre(cell)),
@@ -331,8 +329,7 @@ impl<'a> Stage<'a> {
             return SceneItem { at, scale: 0.25, ..item };
         }
         if self.level.topology().geometry == Geometry::Edged && self.level.cells_of(thing).count() == 1 {
-            // It leaves room for what stands on the edges.
-            return SceneItem { scale: 0.82, ..item };
+            return SceneItem { scale: BETWEEN_EDGES, ..item };
         }
         let slot = self.map.is_some().then(|| self.slot(Identity::of(thing, origin), thing.cell));
         let Some((map, slot)) = self.map.as_ref().zip(slot) else { return item };

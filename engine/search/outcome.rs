@@ -40,6 +40,14 @@ impl<S> Outcome<S> {
         }
     }
 
+    /// As [`solution`](Self::solution), but a search that stopped is an error.
+    pub(crate) fn decided(self) -> Result<Option<S>, Limit> {
+        match self {
+            Self::Stopped { limit, .. } => Err(limit),
+            decided => Ok(decided.solution()),
+        }
+    }
+
     /// Converts the solution, and leaves the other outcomes as they are.
     pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T> {
         match self {

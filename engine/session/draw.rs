@@ -1,9 +1,11 @@
 //! Drawing levels: as a picture, a sheet of several, an animation, a page to play, or a booklet.
 
 mod booklet;
+mod featured;
+mod options;
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::Serialize;
 
@@ -11,57 +13,17 @@ use super::answer::{Answer, Status, Stop};
 use super::open::OpenLevel;
 use super::replay::Checked;
 use super::solve::SearchResult;
-use crate::diagnostic::{Diagnostic, Error, ErrorKind, Source};
+use crate::diagnostic::{Diagnostic, Error, ErrorKind};
 use crate::formats::notation::Verdict;
 use crate::render::{self, Book, Booklet, BookletLevel, Scene, Stage, Storyboard};
 use crate::search::{Budget, Cost, Solver};
-use crate::solve::Quality;
-
-/// The kinds of file that levels are drawn as.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum PictureFormat {
-    /// A still picture, as vectors.
-    #[default]
-    Svg,
-    /// A still picture, as pixels.
-    Png,
-    /// An animation of the solution.
-    Gif,
-    /// One page, in which the solution can be watched and a small level played.
-    Html,
-    /// A booklet to print, with the rules and a key.
-    Pdf,
-}
-
-/// How to draw a level.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct DrawOptions {
-    /// The kind of file.
-    pub format: PictureFormat,
-    /// Moves to show, rather than an optimal solution. A still picture shows the position after them.
-    pub moves: Option<Source>,
-    /// How good the solution in an SVG, a PNG or a GIF has to be. A page and a booklet always show an optimal one.
-    pub quality: Quality,
-    /// In a still picture, draw the path of the solution or of the moves.
-    pub path: bool,
-    /// The width of a cell in pixels, from 1 to 1,000. The usual is 80, or less for a large board.
-    pub cell: Option<u32>,
-    /// The levels in each row of a sheet.
-    pub(crate) columns: Option<usize>,
-    /// In a page, a level with up to this many positions can be played.
-    pub(crate) playable: Option<u64>,
-    /// A booklet has the answers at the back.
-    pub answers: bool,
-    /// The width and height of its pages, in points. The usual is A4.
-    pub(crate) paper: Option<(f32, f32)>,
-}
+use featured::FeaturedMoves;
+pub use options::{DrawOptions, PictureFormat};
 
 /// Gathers the levels of one file. Several threads may add them, in any order.
 pub(crate) struct Studio {
     pub options: DrawOptions,
-    sheet: Mutex<Portfolio>,
+    portfolio: Mutex<Portfolio>,
 }
 
 /// What has been drawn of each level, by its number.
@@ -100,7 +62,7 @@ impl Studio {
 
     pub fn new(options: DrawOptions) -> Self {
         let cell = options.cell.map(|cell| cell.clamp(1, 1000));
-        Self { options: DrawOptions { cell, ..options }, sheet: Mutex::default() }
+        Self { options: DrawOptions { cell, ..options }, portfolio: Mutex::default() }
     }
 
     /// `is_numbered` is for a level that is one of several.
@@ -109,82 +71,61 @@ impl Studio {
         let (stage, budget) = (Stage::new(rules, board, level)?, Budget::start(solver));
         // In a file of several puzzles, a board counts only the levels of its own.
         let number = open.subject.level.unwrap_or(board.number());
-        let is_still = matches!(options.format, PictureFormat::Svg | PictureFormat::Png);
         let replay = options.moves.as_ref().map(|moves| rules.notation().check(level, moves)).transpose()?;
-        if let Some(replay) = replay.as_ref().filter(|it| matches!(it.verdict(), Verdict::Illegal { .. })) {
-            return Ok(Drawn::Refused(Checked::of(replay)));
-        }
-        let quality =
-            if is_still || options.format == PictureFormat::Gif { options.quality } else { Quality::Optimal };
-        let search = (replay.is_none() && (options.path || !is_still))
-            .then(|| open.find(quality, solver))
-            .transpose()?;
-        let optimum = search.as_ref().and_then(|search| search.value.cost);
-        let lower_bound = search.as_ref().and_then(|search| search.value.lower_bound);
-        let (moves, texts, note) = match (&replay, &search) {
-            (Some(replay), _) => {
-                let texts = rules.notation().write(level, &replay.moves())?.moves().to_vec();
-                (replay.moves(), Some(texts), format!("These moves cost {}.", replay.cost()))
+        let featured = match &replay {
+            Some(replay) if matches!(replay.verdict(), Verdict::Illegal { .. }) => {
+                return Ok(Drawn::Refused(Checked::of(replay)));
             }
-            (_, Some(Answer { value: SearchResult { cost: Some(cost), played, moves, .. }, .. })) => {
-                let note = match lower_bound {
-                    Some(_) => format!("It costs {cost}, which may not be optimal."),
-                    None => format!("The optimum is {cost}."),
-                };
-                (played.clone(), moves.clone(), note)
-            }
-            (_, Some(Answer { stop: Some(_), .. })) => {
-                (Vec::new(), None, "The search stopped at a limit.".into())
-            }
-            _ => (Vec::new(), None, "There is no solution.".into()),
+            Some(replay) => FeaturedMoves::given(open, replay)?,
+            None => FeaturedMoves::found(open, options, solver)?,
         };
-        let story = texts.as_deref().map(|texts| Storyboard { moves: &moves, texts });
-        let (sheet, mut stop) = (|| self.sheet.lock().unwrap_or_else(PoisonError::into_inner), None);
+        let (story, path) = (featured.storyboard(), featured.storyboard().filter(|_| options.path));
         let state = replay.as_ref().filter(|_| !options.path).map_or(level.start(), |it| it.state().clone());
-        let mut playable = None;
+        let (mut playable, mut stop) = (None, None);
         match (options.format, story) {
             (PictureFormat::Gif, None) => {}
-            (PictureFormat::Gif, Some(story)) => sheet().animation = Some(stage.gif(story, options.cell)?),
+            (PictureFormat::Gif, Some(story)) => {
+                self.portfolio().animation = Some(stage.gif(story, options.cell)?)
+            }
             (PictureFormat::Html, _) => {
-                let most = options.playable.unwrap_or(Self::USUAL_PLAYABLE).try_into().unwrap_or(usize::MAX);
-                let most = if sheet().book.has_room_for(number) { most } else { 0 };
-                let chapter = stage.chapter(
-                    story.unwrap_or(Storyboard { moves: &[], texts: &[] }),
-                    &note,
-                    most,
-                    &budget,
-                )?;
-                stop = chapter.stopped.map(|limit| Stop { limit, lower_bound: optimum.unwrap_or(0) });
+                let story = story.unwrap_or(Storyboard { moves: &[], texts: &[] });
+                let chapter = stage.chapter(story, &featured.note, self.most_positions(number), &budget)?;
+                let lower_bound = featured.cost.filter(|_| replay.is_none()).unwrap_or(0);
+                stop = chapter.stopped.map(|limit| Stop { limit, lower_bound });
                 playable = Some(chapter.is_playable());
-                sheet().book.add(number, chapter)?;
+                self.portfolio().book.add(number, chapter)?;
             }
             (PictureFormat::Pdf, _) => {
-                let shown = [options.path, options.answers].map(|is_shown| story.filter(|_| is_shown));
-                let plate;
-                (plate, stop) = open.for_booklet(&state, search.as_ref(), shown, solver)?;
-                sheet().plates.insert(number, plate);
+                let (shown, search) = ([path, story.filter(|_| options.answers)], featured.search.as_deref());
+                let (plate, stopped) = open.for_booklet(&state, search, shown, solver)?;
+                self.portfolio().plates.insert(number, plate);
+                stop = stopped;
             }
             (PictureFormat::Svg | PictureFormat::Png, _) => {
-                let scene = stage.still(
-                    &state,
-                    story.filter(|_| options.path),
-                    options.path.then_some(&note),
-                    is_numbered,
-                )?;
-                sheet().scenes.insert(number, scene);
+                let scene = stage.still(&state, path, options.path.then_some(&featured.note), is_numbered)?;
+                self.portfolio().scenes.insert(number, scene);
             }
         }
-        let cost = replay.map(|replay| replay.cost()).or(optimum);
-        Ok(Drawn::Added(
-            search.map(Box::new),
-            Answer::new(Status::Rendered, Shown { cost, lower_bound, playable }).unless(stop),
-        ))
+        let FeaturedMoves { cost, search, .. } = featured;
+        let shown =
+            Shown { cost, lower_bound: search.as_ref().and_then(|it| it.value.lower_bound), playable };
+        Ok(Drawn::Added(search, Answer::new(Status::Rendered, shown).unless(stop)))
+    }
+
+    fn portfolio(&self) -> MutexGuard<'_, Portfolio> {
+        self.portfolio.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How many positions of this level a page may list.
+    fn most_positions(&self, number: usize) -> usize {
+        let most = self.options.playable.unwrap_or(Self::USUAL_PLAYABLE).try_into().unwrap_or(usize::MAX);
+        if self.portfolio().book.has_room_for(number) { most } else { 0 }
     }
 
     /// The file's contents, unless no level could be drawn.
     pub fn finish(self, title: &str) -> Result<Option<Vec<u8>>, Error> {
         let Portfolio { scenes, book, plates, animation } =
-            self.sheet.into_inner().unwrap_or_else(PoisonError::into_inner);
+            self.portfolio.into_inner().unwrap_or_else(PoisonError::into_inner);
         if !plates.is_empty() {
             let DrawOptions { paper, columns, answers: has_answers, .. } = self.options;
             let paper = paper.unwrap_or(Self::A4);

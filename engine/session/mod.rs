@@ -46,3 +46,6 @@ pub use workbench::Workbench;
 
 pub use crate::design::generate::{GenerateOptions, Interval, Size, Stock};
 pub use crate::solve::Quality;
+
+/// The stack for a front end's threads: as much as a main thread has, so that any level can be searched on any of them.
+pub(crate) const STACK_BYTES: usize = 8 << 20;

@@ -17,6 +17,7 @@ use super::http::{MOST_BODY_BYTES, Rebuff, RequestHead, respond, write_head};
 use super::workspace::Folders;
 use crate::diagnostic::Error;
 use crate::search::Solver;
+use crate::session::STACK_BYTES;
 use crate::session::Workbench;
 
 // `ASSETS`: the browser's files, by their paths under `engine/`.
@@ -24,8 +25,6 @@ include!(concat!(env!("OUT_DIR"), "/assets.rs"));
 
 const MOST_CONNECTIONS: usize = 128;
 const PATIENCE: Duration = Duration::from_secs(20);
-/// As much as a main thread has.
-const STACK_BYTES: usize = 8 << 20;
 const NOT_FOUND: Rebuff = Rebuff("404 Not Found", "The workbench has nothing here.");
 
 pub(super) struct Server {

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::formats::board::BoardFormat;
 use crate::model::{Formula, Level, Mechanics, Requirement, Setup};
-use crate::search::{Algorithm, Budget, Cost, Halt, Outcome, SearchError};
+use crate::search::{Algorithm, Budget, Cost, Halt, SearchError};
 
 /// The optimum of a level that lacks something.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -171,10 +171,8 @@ pub(super) fn switched_off(level: &Level, rules: &[Rule]) -> Result<Level, Strin
 
 fn optimum(level: Result<Level, String>, budget: &Budget) -> Result<Optimum, Halt> {
     let Ok(level) = level else { return Ok(Optimum::Invalid) };
-    match level.solve_within(Algorithm::Auto, budget).map(|report| report.outcome) {
-        Ok(Outcome::Solved(solution)) => Ok(Optimum::Cost(solution.cost)),
-        Ok(Outcome::Unsolvable) => Ok(Optimum::Unsolvable),
-        Ok(Outcome::Stopped { limit, .. }) => Err(limit.into()),
+    match level.solve_within(Algorithm::Auto, budget) {
+        Ok(report) => Ok(report.outcome.decided()?.map_or(Optimum::Unsolvable, |it| Optimum::Cost(it.cost))),
         Err(SearchError::Rules(_)) => Ok(Optimum::Invalid),
         Err(error) => Err(error.into()),
     }

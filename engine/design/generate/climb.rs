@@ -13,7 +13,7 @@ use super::supply::Stuff;
 use super::{GenerateError, Generator};
 use crate::compile::{Fact, Machine, Scope};
 use crate::model::Level;
-use crate::search::{Algorithm, Budget, Cost, Id, Limit, Outcome};
+use crate::search::{Algorithm, Budget, Cost, Id, Limit};
 
 /// Work is counted in positions. This much goes into a level whose cost is left open.
 pub(super) const USUAL_WORK: usize = 4_000_000;
@@ -456,9 +456,5 @@ impl<'a> Climber<'a> {
 }
 
 fn optimum(level: &Level, budget: &Budget) -> Result<Option<Cost>, GenerateError> {
-    match level.solve_within(Algorithm::Auto, budget)?.outcome {
-        Outcome::Solved(solution) => Ok(Some(solution.cost)),
-        Outcome::Unsolvable => Ok(None),
-        Outcome::Stopped { limit, .. } => Err(limit.into()),
-    }
+    Ok(level.solve_within(Algorithm::Auto, budget)?.outcome.decided()?.map(|solution| solution.cost))
 }

@@ -27,6 +27,7 @@ mod random;
 mod request;
 mod retreat;
 mod shard;
+mod shard_result;
 mod starts;
 mod supply;
 
@@ -37,8 +38,8 @@ use error::refusal;
 pub(crate) use graded::Ladder;
 pub(crate) use likeness::likeness;
 pub(crate) use pack::{Attempt, Generated, PackEnding, collect};
-pub(crate) use parallel::Shard;
 pub(crate) use plan::Generator;
 pub(crate) use random::digest;
 pub use request::{GenerateOptions, Interval, Size, Stock};
-pub(crate) use shard::ShardResult;
+pub(crate) use shard::Shard;
+pub(crate) use shard_result::ShardResult;

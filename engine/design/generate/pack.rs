@@ -12,7 +12,7 @@ use super::{GenerateError, Generator};
 use crate::design::analysis::Rating;
 use crate::diagnostic::Error;
 use crate::model::{Level, Move};
-use crate::search::{Algorithm, Budget, Cost, Limit, Outcome, Solver};
+use crate::search::{Algorithm, Budget, Cost, Limit, Solution, Solver};
 use crate::solve::state_graph::Exploration;
 
 /// A pack is given up after this many attempts in a row that find nothing.
@@ -161,12 +161,10 @@ impl Generator<'_> {
         let board = self.text(design);
         let read = self.rules.board(&board).map_err(unplayable)?;
         let level = self.rules.level_with_metric(&read, self.metric_name()).map_err(unplayable)?;
-        let (cost, moves) = match level.solve_within(Algorithm::Auto, budget)?.outcome {
-            Outcome::Solved(solution) => (solution.cost, solution.moves),
-            Outcome::Unsolvable => {
-                return Err(GenerateError::Unplayable("as printed, the board has no solution".into()));
-            }
-            Outcome::Stopped { limit, .. } => return Err(limit.into()),
+        let Some(Solution { cost, moves, .. }) =
+            level.solve_within(Algorithm::Auto, budget)?.outcome.decided()?
+        else {
+            return Err(GenerateError::Unplayable("as printed, the board has no solution".into()));
         };
         let written = self.rules.notation().write(&level, &moves).map_err(unplayable)?;
         let finished = Generated {

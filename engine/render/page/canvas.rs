@@ -4,10 +4,9 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use crate::formats::board::{Brush, Sketch, Tool};
-use crate::formats::looks::{Figure, Look};
 use crate::formats::rules::Rules;
 use crate::model::{Cell, Geometry, Kind, Setup, Topology, Word};
-use crate::render::costume::Costume;
+use crate::render::costume::{BETWEEN_EDGES, Costume};
 use crate::render::grid::{self, lattice::Lattice};
 use crate::render::places::Map;
 use crate::render::scene::{CELL, Mark, Pen, Point, Scene, SceneItem, Sprite, point};
@@ -73,9 +72,10 @@ impl<'a> Sketcher<'a> {
         let is_small = topology.geometry == Geometry::Edged && costume.cells.len() == 1;
         let new = |costume: &Costume| self.scene.add(costume.sprite(Lattice::of(topology)));
         let sprite = *self.sprites.entry(costume).or_insert_with_key(new);
-        self.scene
-            .items
-            .push(SceneItem { scale: if is_small { 0.82 } else { 1.0 }, ..SceneItem::new(sprite, at) });
+        self.scene.items.push(SceneItem {
+            scale: if is_small { BETWEEN_EDGES } else { 1.0 },
+            ..SceneItem::new(sprite, at)
+        });
     }
 
     fn things(&mut self, Setup { topology, start, targets, .. }: &Setup, centre: &dyn Fn(Cell) -> Point) {
@@ -93,9 +93,7 @@ impl<'a> Sketcher<'a> {
         }
         for (name, cell) in targets {
             let Some(kind) = rules.format.kind_named(name) else { continue };
-            let look =
-                Look { shape: Figure::Frame, shows_glyph: true, ..rules.looks.of_piece(kind, Some(name)) };
-            self.put(Costume::ground(look), topology, centre(*cell));
+            self.put(Costume::target(rules.looks.of_piece(kind, Some(name))), topology, centre(*cell));
         }
         for piece in &start.pieces {
             let mut costume = Costume {

@@ -2,9 +2,9 @@
 
 use serde::Serialize;
 
+use super::items::PageItems;
 use crate::diagnostic::Error;
 use crate::render::film::Storyboard;
-use crate::render::graph::PageItems;
 use crate::render::stage::Stage;
 use crate::render::svg::Element;
 use crate::search::Cost;

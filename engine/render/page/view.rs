@@ -78,12 +78,7 @@ impl Stage<'_> {
     }
 
     /// A cell that the mover newly covers, or else the one given.
-    pub(in crate::render) fn touch_point(
-        &self,
-        before: Option<Thing>,
-        after: Option<Thing>,
-        or: Cell,
-    ) -> [f32; 2] {
+    pub(super) fn touch_point(&self, before: Option<Thing>, after: Option<Thing>, or: Cell) -> [f32; 2] {
         let cells = |piece: Option<Thing>| piece.into_iter().flat_map(|piece| self.level.cells_of(piece));
         let at = self.centre(cells(after).find(|&cell| cells(before).all(|old| old != cell)).unwrap_or(or));
         [at.x, at.y].map(rounded)

@@ -1,17 +1,12 @@
 //! Every position of a small level and every step between them, so that a page can be played without
 //! knowing the rules.
 
-use std::hash::Hash;
-
-use foldhash::HashMap;
 use serde::Serialize;
 
-use super::film::forebears;
-use super::scene::SceneItem;
-use super::stage::{Cast, Stage};
-use super::svg::rounded;
+use super::items::{Numbering, PageItems};
 use crate::diagnostic::Error;
 use crate::model::{GridState, Position, Streak, Thing};
+use crate::render::stage::{Cast, Stage};
 use crate::search::graph::{FAR, Graph, Reversed, Transition, is_optimal};
 use crate::search::{Budget, Cost, Halt, Id, Puzzle, Reservation, ReservedVec, SearchError};
 
@@ -24,52 +19,6 @@ const BYTES_A_POSITION: usize = 300;
 const BYTES_A_THING: usize = 24;
 const WRITTEN_BYTES_A_THING: usize = 100;
 const WRITTEN_BYTES_A_STEP: usize = 350;
-
-/// Numbers values in the order of their first use.
-struct Numbering<T>(HashMap<T, usize>);
-
-impl<T> Default for Numbering<T> {
-    fn default() -> Self {
-        Self(HashMap::default())
-    }
-}
-
-impl<T: Eq + Hash> Numbering<T> {
-    fn of(&mut self, value: T) -> usize {
-        let next = self.0.len();
-        *self.0.entry(value).or_insert(next)
-    }
-}
-
-/// The items that a page uses, each once: sprite, x, y and scale.
-#[derive(Default, Serialize)]
-#[serde(transparent)]
-pub(super) struct PageItems {
-    list: Vec<(usize, f32, f32, f32)>,
-    #[serde(skip)]
-    numbers: Numbering<(usize, [u32; 3])>,
-}
-
-impl PageItems {
-    fn number(&mut self, SceneItem { sprite, at, scale, .. }: SceneItem) -> usize {
-        let number = self.numbers.of((sprite, [at.x, at.y, scale].map(f32::to_bits)));
-        if number == self.list.len() {
-            self.list.push((sprite, rounded(at.x), rounded(at.y), scale));
-        }
-        number
-    }
-
-    pub fn numbers(&mut self, cast: &Cast) -> Vec<usize> {
-        cast.iter().map(|&(_, item)| self.number(item)).collect()
-    }
-
-    /// Each item that moves, and the one that it becomes.
-    pub fn glides(&mut self, before: &Cast, after: &Cast) -> Vec<[usize; 2]> {
-        let pairs =
-            forebears(before, after).into_iter().zip(after).filter_map(|(old, new)| Some([old?, new.1]));
-        pairs.filter(|[old, new]| old != new).map(|pair| pair.map(|item| self.number(item))).collect()
-    }
-}
 
 #[derive(Serialize)]
 pub(super) struct PageNode {
