@@ -38,7 +38,7 @@ impl SavedStyle {
         }
     }
 
-    /// Undoes [`normalise`].
+    /// A text with `\n` for its line ends, as it is to be saved.
     pub fn apply(self, text: &str) -> String {
         let mark = if self.has_byte_order_mark { "\u{FEFF}" } else { "" };
         [mark, &text.replace('\n', if self.has_carriage_returns { "\r\n" } else { "\n" })].concat()

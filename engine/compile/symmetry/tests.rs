@@ -1,3 +1,5 @@
+//! Symmetries that a level has, and those that it only seems to have.
+
 use super::*;
 use crate::Rules;
 use crate::compile::{KeyBuffer, Scope, Workspace};

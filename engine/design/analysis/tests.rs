@@ -1,3 +1,5 @@
+//! Counts, dead ends and difficulty, on small levels.
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::*;

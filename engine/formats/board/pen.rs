@@ -21,7 +21,7 @@ impl BoardFormat {
 
     /// The line that keeps a board of one row from being read as a square, if it needs one.
     pub(super) fn size_line(&self, width: usize, height: usize) -> Option<String> {
-        (height == 1 && self.also.square_lines.contains(&width)).then(|| format!("{width}x1\n"))
+        (height == 1 && self.also.square_lines.contains(&width)).then(|| format!("{width}x1"))
     }
 
     /// How many columns of a terminal each symbol takes, padding included.

@@ -29,7 +29,7 @@ impl BoardFormat {
         let mut drawing = Drawing::default();
         let topology = &setup.topology;
         if let Some(line) = self.size_line(topology.width as usize, topology.height as usize) {
-            drawing.write(&line);
+            drawing.write(&(line + "\n"));
         }
         for &(kind, variant) in &things.counters {
             let info = &self.catalog[kind];

@@ -6,14 +6,20 @@ use std::ops::Range;
 use super::header::LevelNotes;
 use super::reader::{BoardReader, Body, Row};
 use super::sheet::{Sheet, SheetMark, commonest};
-use super::syntax::Bytes;
+use super::syntax::{Bytes, trim};
 use crate::diagnostic::counted;
 use crate::model::Geometry;
 
 impl BoardReader {
+    /// The `3x4` of a line such as `3x4 # size`.
+    pub fn without_remark(&self, line: Bytes) -> Bytes {
+        let end = self.text(line.clone()).find(['#', '/']).map_or(line.end, |at| line.start + at);
+        trim(self.source.text(), line.start..end)
+    }
+
     /// The numbers on a line such as `3`, `3 4` or `3x4 # size`.
     fn numbers(&self, line: Bytes) -> Option<Vec<usize>> {
-        let text = self.text(line).split(['#', '/']).next()?;
+        let text = self.text(self.without_remark(line));
         let words =
             text.split(|it: char| it.is_whitespace() || ",;xX×".contains(it)).filter(|it| !it.is_empty());
         words.take(3).map(|word| word.parse().ok()).collect()

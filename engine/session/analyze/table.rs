@@ -14,9 +14,14 @@ use crate::session::open::Subject;
 pub(crate) enum SortColumn {
     Level,
     Title,
+    // The headings of the table, and as aliases their names in JSON.
+    #[cfg_attr(feature = "cli", value(alias = "cost"))]
     Optimum,
+    #[cfg_attr(feature = "cli", value(alias = "optimal_solutions"))]
     Solutions,
+    #[cfg_attr(feature = "cli", value(alias = "states"))]
     Positions,
+    #[cfg_attr(feature = "cli", value(alias = "dead_ends"))]
     DeadEnds,
     Difficulty,
 }

@@ -63,8 +63,9 @@ impl Desk<'_> {
             })
         };
         let after = split(&new)?;
-        if is_painting && after[level].sketch(false).is_none() && pack.entries[level].sketch(false).is_some()
-        {
+        let is_lost =
+            |of_goal| after[level].sketch(of_goal).is_none() && pack.entries[level].sketch(of_goal).is_some();
+        if is_painting && [false, true].into_iter().any(is_lost) {
             return Err(refusal("the legend has no way to write that board"));
         }
         // The levels that follow relied on the `rules` header of the one that was first.

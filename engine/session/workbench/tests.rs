@@ -1,3 +1,5 @@
+//! Requests as the browser sends them, and their replies.
+
 use std::sync::{Arc, Mutex};
 
 use serde_json::{Value, json};
@@ -51,16 +53,16 @@ fn levels_are_added_copied_moved_renamed_and_deleted_with_their_comments() {
 
 #[test]
 fn a_stroke_that_could_not_be_read_back_is_refused() {
-    let rules =
-        json!({ "path": "rules.ron", "text": r#"Rules(extends: "hanoi", board: Grid(ragged: true))"# });
-    let about =
-        json!({ "rules": rules, "pack": { "path": "pack.txt", "text": "1 . .\n2 . .\n" }, "level": 0 });
-    let take_off = |cell| {
-        let paint = json!({ "paint": [{ "tool": "symbol", "symbol": "", "spots": [cell] }, false] });
+    let text =
+        r#"Rules(format: 2, extends: "tiles", board: Grid(ragged: true), goal: Picture(anywhere: true))"#;
+    let pack = json!({ "path": "pack.txt", "text": "1 2 3\n4 5 0\ngoal:\n1 2\n4 5\n" });
+    let about = json!({ "rules": { "path": "rules.ron", "text": text }, "pack": pack, "level": 0 });
+    let take_off = |cell, of_goal| {
+        let paint = json!({ "paint": [{ "tool": "symbol", "symbol": "", "spots": [cell] }, of_goal] });
         replies(&json!({ "ask": { "edit": paint }, "about": about })).remove(0)
     };
-    assert_eq!(take_off(2).1["text"], "1 .\n2 . .\n");
-    assert_eq!(take_off(1).0, "error");
+    assert_eq!(take_off(2, false).1["text"], "1 2\n4 5 0\ngoal:\n1 2\n4 5\n");
+    assert_eq!([take_off(1, false).0, take_off(0, true).0], ["error", "error"]);
 }
 
 #[test]

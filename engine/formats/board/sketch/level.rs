@@ -58,12 +58,14 @@ impl Entry {
         }
     }
 
-    /// Takes out a line that gives the old size, and writes one if the rows can't show the new size by themselves.
-    fn new_size_line(&self, width: usize, height: usize) -> Splice {
-        let text = self.reader.source.text();
-        let top = whole_lines(text, self.body.first_line()).start;
-        let old = self.size_line().map_or(top..top, |(line, _)| whole_lines(text, line));
-        (old, self.reader.format.size_line(width, height).unwrap_or_default())
+    /// Brings a line that gives the size up to date, or writes one if the rows can't show the size by themselves.
+    fn new_size_line(&self, width: usize, height: usize) -> Option<Splice> {
+        let needed = self.reader.format.size_line(width, height);
+        let Some((line, _)) = self.size_line() else {
+            let top = whole_lines(self.reader.source.text(), self.body.first_line()).start;
+            return Some((top..top, needed? + "\n"));
+        };
+        Some((self.reader.without_remark(line), needed.unwrap_or_else(|| format!("{height}x{width}"))))
     }
 
     fn goal_body(&self) -> Option<&Body> {
@@ -194,7 +196,7 @@ impl Sketch<'_> {
             SketchForm::Grids(grids) if (1..=MOST_CELLS).contains(&cells) => {
                 let old = grids[0].0.size();
                 if grids.get(usize::from(self.of_goal)).is_some_and(|start| start.0.size() == old) {
-                    size_line = Some(self.entry.new_size_line(width, height));
+                    size_line = self.entry.new_size_line(width, height);
                 }
                 grids
                     .iter_mut()

@@ -1,5 +1,6 @@
 //! A grid as its symbols: read from a level's rows, and written back in their place.
 
+use itertools::Itertools;
 use smallvec::smallvec;
 
 use super::extent::Splice;
@@ -133,7 +134,7 @@ impl<'a> SymbolSheet<'a> {
 
     /// As a board by itself, without the last line break.
     pub fn text(&self) -> String {
-        self.format.size_line(self.width, self.height()).unwrap_or_default() + &self.lines().join("\n")
+        self.format.size_line(self.width, self.height()).into_iter().chain(self.lines()).join("\n")
     }
 
     /// A reader drops the spaces round a board. Where those are cells, they get another symbol that means the same.

@@ -1,3 +1,5 @@
+//! Strokes and resizes, by the text that they leave.
+
 use super::*;
 use crate::diagnostic::Source;
 use crate::formats::board::Entry;
@@ -90,9 +92,10 @@ fn a_board_grows_inside_its_walls() {
 fn a_line_that_gives_the_size_follows_the_board() {
     let resized = |text, width, height| changed("tiles", text, |it| it.resize(width, height).unwrap());
     assert_eq!(resized("1 2/3 0", 9, 1), "9x1/1 2 0 0 0 0 0 0 0");
-    assert_eq!(resized("9x1/1 2 3 4 5 6 7 8 0", 2, 2), "1 2/0 0");
-    assert_eq!(resized("2 3//1 2 3 4 5 0", 2, 3), "/1 2/4 5/0 0");
-    assert_eq!(resized("3/1 2 3/4 5 6/7 8 0", 2, 2), "1 2/4 5");
+    assert_eq!(resized("9x1/1 2 3 4 5 6 7 8 0", 2, 2), "2x2/1 2/0 0");
+    assert_eq!(resized("2 3//1 2 3 4 5 0", 2, 3), "3x2//1 2/4 5/0 0");
+    assert_eq!(resized("3/1 2 3/4 5 6/7 8 0", 2, 2), "2x2/1 2/4 5");
+    assert_eq!(resized("2x2 # easy/1 2/3 0", 3, 2), "2x3 # easy/1 2 0/3 0 0");
     assert_eq!(resized("1 2 3/4 5 0/goal:/0 1 2 3 4 5", 2, 2), "1 2/4 5/goal:/0 1/3 4");
 }
 

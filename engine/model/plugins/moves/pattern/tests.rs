@@ -1,3 +1,5 @@
+//! What patterns match, and what they make of it.
+
 use crate::model::plugins::kit::{RuleFile, TestGame, assert_says, edged, grid};
 
 fn pattern(before: &str, after: &str, rest: &str) -> RuleFile {
