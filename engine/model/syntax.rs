@@ -298,6 +298,8 @@ pub(crate) fn as_assignment(clause: &Expression, at: &Pair<Rule>) -> Result<(Ope
     }
 }
 
+pub(super) const MOVER_HAS_NO_ATTRIBUTES: &str = "attributes go by a piece's own name, not by \"mover\"; write a test such as Matches([\"mover+tile[size>1]\"])";
+
 /// Reads a name with tests on its attributes, such as `guard[facing=up]`.
 pub(crate) fn filter(
     text: &str,
@@ -309,6 +311,9 @@ pub(crate) fn filter(
     let unknown =
         || Slip::at(&name, format!("no piece or terrain is called {}", quoted(name.as_str().trim())));
     let kinds = [catalog.find(name.as_str().trim()).ok_or_else(unknown)?];
+    if kinds == [Kind::MOVER] {
+        return Err(Slip::at(&name, MOVER_HAS_NO_ATTRIBUTES.to_owned()));
+    }
     let glossary = Glossary { is_played: false, ..Glossary::new(catalog, geometry, &kinds) };
     let clauses = parts.flat_map(Pair::into_inner);
     let tests =

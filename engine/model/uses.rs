@@ -152,6 +152,9 @@ impl<'a> Uses<'a> {
     /// # Errors
     /// If none of these kinds has it. With no kinds, it must be one of the level's own numbers.
     pub fn attribute(&self, kinds: &[Kind], name: &str) -> Result<Attribute, String> {
+        if kinds == [Kind::MOVER] {
+            return Err(super::syntax::MOVER_HAS_NO_ATTRIBUTES.into());
+        }
         let owners: Vec<Kind> =
             if kinds.is_empty() { self.catalog.counters().collect() } else { kinds.to_vec() };
         let all =

@@ -3,6 +3,7 @@
 pub(super) mod lattice;
 
 use foldhash::HashMap;
+use itertools::Itertools;
 
 use super::costume::Costume;
 use super::figures::{dark, edge};
@@ -60,6 +61,7 @@ pub(super) fn draw_ground(scene: &mut Scene, topology: &Topology, looks: &Looks)
     if !is_tiled {
         return;
     }
+    draw_wrapping(scene, topology, floor);
     let mut tile = Sprite::default();
     tile.fill(lattice.tile(Pen::default(), Point::default(), 0.96), floor);
     for (look, under, which) in
@@ -73,6 +75,28 @@ pub(super) fn draw_ground(scene: &mut Scene, topology: &Topology, looks: &Looks)
             scene.items.extend(items);
         }
     }
+}
+
+/// Opens the frame, with an arrow, wherever a step leads out of it and in at the other side.
+fn draw_wrapping(scene: &mut Scene, topology: &Topology, floor: Colour) {
+    if !topology.wraps() {
+        return;
+    }
+    let (mut gaps, mut arrows) = (Pen::default(), Pen::default());
+    for (cell, &side) in topology.open_cells().cartesian_product(topology.geometry.sides()) {
+        let (x, y) = topology.xy(cell);
+        if topology.at(x + side.x, y + side.y).is_none() && topology.neighbour(cell, side).is_some() {
+            let outwards = point(side.x as f32, side.y as f32);
+            let (rim, half) = (centre(topology, cell) + outwards * (CELL / 2.0), outwards.turned() * 32.0);
+            let beyond = rim + outwards * 11.5;
+            gaps = gaps.polygon(&[rim - half, rim + half, beyond + half, beyond - half]);
+            arrows = arrows.arrowhead(beyond, outwards, 12.0);
+        }
+    }
+    let mut sprite = Sprite::default();
+    sprite.fill(gaps, floor);
+    sprite.fill(arrows, dark(dark(floor)));
+    scene.draw(sprite);
 }
 
 fn patterned(mut sprite: Sprite, look: &Look, lattice: Lattice) -> Sprite {

@@ -288,7 +288,9 @@ impl Stocktaker<'_> {
         if needed > room {
             return Err(refusal(
                 format!("the board has too few open cells: {room}, where these pieces need {needed}"),
-                None,
+                Some("walls, such as one all round the board, count towards its size".to_owned()).filter(
+                    |_| room < self.base.topology.len() && self.base.topology.geometry == Geometry::Square,
+                ),
             ));
         }
         Ok(())

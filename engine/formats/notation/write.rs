@@ -107,7 +107,14 @@ impl Notation {
     /// Every legal step from a position, with its text.
     pub(crate) fn choices<'l>(&self, state: &GridState<'l>) -> Result<Vec<Choice<'l>>, Error> {
         let mut choices = self.choices_by(state, |_| true)?;
-        choices.retain(|choice| !choice.action.is_duplicate);
+        if choices.iter().any(|choice| choice.action.is_duplicate) {
+            // A `when` may rule out the piece that the step would otherwise be listed for.
+            let mut listed = foldhash::HashSet::default();
+            choices.retain(|Choice { action, state, .. }| {
+                listed.insert((action.rule, action.direction, state.position().clone()))
+                    || !action.is_duplicate
+            });
+        }
         Ok(choices)
     }
 

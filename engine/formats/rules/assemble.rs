@@ -103,7 +103,12 @@ impl Assembler<'_> {
         });
         Some(Rules {
             name: name?,
-            instructions: Arc::new(Instructions::new(document, self.registry, &mechanics)),
+            instructions: Arc::new(Instructions::new(
+                document,
+                self.registry,
+                &mechanics,
+                format.as_ref()?.layout().wrap(),
+            )),
             looks: Arc::new(Looks::new(looks, &mechanics.catalog, format.as_ref()?)),
             format: Arc::new(format?.with_loose_picture(mechanics.reads.loose_picture)),
             notation: notation.ok()?,

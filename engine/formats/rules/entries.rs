@@ -97,7 +97,8 @@ impl<'a> Preparer<'a> {
         let mut plugin = self.move_plugin(&rule, common)?;
         self.prepare(&rule, |uses| {
             plugin.prepare(uses)?;
-            match when.as_ref().is_some_and(|when| when.names_mover) && plugin.movers().is_empty() {
+            let has_mover = !plugin.movers().is_empty() && !plugin.is_tried_once();
+            match when.as_ref().is_some_and(|when| when.names_mover) && !has_mover {
                 true => Err("its `when` names \"mover\", but no one piece makes this move".into()),
                 false => Ok(()),
             }

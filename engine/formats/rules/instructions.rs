@@ -20,7 +20,7 @@ pub(crate) struct Instructions {
     pub goal: String,
     /// What the player may do.
     pub moves: Vec<String>,
-    /// What else holds: modifiers, reactions and forbidden positions.
+    /// What else holds: modifiers, reactions, forbidden positions, and rims that meet.
     pub notes: Vec<String>,
     /// For each metric, how it counts, unless that is simply by the move.
     pub counting: Vec<Option<String>>,
@@ -36,7 +36,12 @@ struct Narrator<'a> {
 
 impl Instructions {
     /// The document must be free of faults.
-    pub(super) fn new(document: &Document, registry: &Registry, mechanics: &Mechanics) -> Self {
+    pub(super) fn new(
+        document: &Document,
+        registry: &Registry,
+        mechanics: &Mechanics,
+        wrap: [bool; 2],
+    ) -> Self {
         let narrator = Narrator {
             registry,
             phraser: Phraser { catalog: &mechanics.catalog, geometry: mechanics.geometry },
@@ -52,10 +57,21 @@ impl Instructions {
                 .into_iter()
                 .flatten()
                 .chain(document.forbid.iter().map(forbidden))
+                .chain(wrapping(wrap))
                 .collect(),
             counting: (0..mechanics.metrics.len()).map(|metric| counting(mechanics, metric)).collect(),
         }
     }
+}
+
+fn wrapping(wrap: [bool; 2]) -> Option<String> {
+    let rims = match wrap {
+        [false, false] => return None,
+        [true, false] => "its left and right sides",
+        [false, true] => "its top and bottom",
+        [true, true] => "its opposite sides",
+    };
+    Some(format!("The board wraps round: {rims} meet."))
 }
 
 const NOT: &str = "it is not so that ";

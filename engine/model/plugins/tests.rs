@@ -1,6 +1,7 @@
 //! What the plugins say of themselves is true, and the manual says it too.
 
 mod format_2;
+mod precedence;
 
 use crate::{Registry, Rules};
 

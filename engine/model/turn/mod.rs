@@ -27,6 +27,7 @@ mod looking;
 mod motion;
 mod plain_steps;
 mod playing;
+mod precedence;
 mod results;
 mod script;
 mod sequencing;

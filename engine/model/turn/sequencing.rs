@@ -60,8 +60,8 @@ impl Turn<'_> {
     fn sweep_with(&mut self, step: &dyn MoveRule, input: Option<Direction>) -> bool {
         let mut actors = Vec::new();
         self.list_actors_of(step, &mut actors);
-        if input.is_some_and(|way| (way.y, way.x) > (0, 0)) {
-            actors.reverse();
+        if let Some(way) = input {
+            self.put_foremost_first(&mut actors, way);
         }
         let mut has_happened = false;
         for actor in actors {

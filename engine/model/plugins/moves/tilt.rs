@@ -39,31 +39,20 @@ impl MoveRule for Tilt {
         let direction = turn.choose_direction(&self.directions)?;
         let mut pieces = Few::new();
         turn.each_located(&self.piece, |piece| pieces.push(piece));
-        if pieces.iter().any(|&piece| turn.has_body(piece)) {
+        let has_bodies = pieces.iter().any(|&piece| turn.has_body(piece));
+        if has_bodies {
             pieces.retain(|piece| turn.leads(*piece, &self.piece));
         }
         let (right, down) = direction.offset();
         if (down, right) > (0, 0) {
             pieces.reverse();
         }
-        let count = pieces.len();
-        // Round a board that wraps, or among bodies, no piece is the foremost. So those that were blocked try again.
-        let is_ordered =
-            !turn.scenery().topology().wraps() && !pieces.iter().any(|&piece| turn.has_body(piece));
-        loop {
-            let (waiting, mut blocked) = (pieces.len(), 0);
-            for at in 0..waiting {
-                let piece = pieces[at];
-                pieces[blocked] = piece;
-                blocked +=
-                    usize::from(!(turn.is_there(piece) && turn.try_slide(piece, direction, &self.until)));
-            }
-            pieces.truncate(blocked);
-            if is_ordered || blocked == waiting {
-                break;
-            }
-        }
-        let moved = pieces.len() < count;
+        let moved = if has_bodies || turn.scenery().topology().wraps() {
+            turn.slide_each(pieces, direction, &self.until)
+        } else {
+            let slides = |&&piece: &&_| turn.is_there(piece) && turn.try_slide(piece, direction, &self.until);
+            pieces.iter().filter(slides).count() > 0
+        };
         if moved {
             Ok(())
         } else {

@@ -22,6 +22,9 @@ fn a_number_stays_in_its_range() {
     let rules = numbered(r#"moves: Walk("tile"), modifiers: OnStep(set: "size = size + 1")"#);
     assert_eq!(rules.on("3..").after("a1→"), ".4.");
     assert_says(rules.on("3..").refusal("a1→ b1→"), "size");
+    let slide =
+        numbered(r#"moves: Slide(piece: "tile", until: Blocked), modifiers: OnStep(set: "size = size + 1")"#);
+    assert_eq!(slide.on("2....").outcomes(), ["..4.."]);
 }
 
 #[test]
@@ -49,8 +52,26 @@ fn a_when_knows_the_mover() {
 }
 
 #[test]
+fn a_group_is_listed_once_by_a_piece_that_its_when_allows() {
+    let game = numbered(r#"moves: Group(piece: "tile", then: Vanish, when: Adjacent("mover", "player"))"#)
+        .on("111/.@1");
+    let choices = game.rules.notation().choices(&game.level.start()).unwrap();
+    assert_eq!(choices.iter().map(|choice| choice.action.from.index()).collect::<Vec<_>>(), [1]);
+}
+
+#[test]
+fn the_mover_is_one_piece_and_has_no_attributes_of_its_own() {
+    let error = |moves: &str| numbered(&format!("moves: {moves}")).error();
+    assert_says(error(r#"Tilt(piece: "tile", when: On("mover", "exit"))"#), "no one piece makes this move");
+    for when in [r#"Count("mover[size>1]", 1)"#, r#"Count(of: "mover", sum: "size", is: 2)"#] {
+        assert_says(error(&format!(r#"Walk(piece: "tile", when: {when})"#)), "a piece's own name");
+    }
+}
+
+#[test]
 fn a_board_may_wrap() {
     let rules = numbered(r#"board: Grid(wrap: Sides), moves: Walk("player")"#);
+    assert_eq!(rules.on("@#E").rules.instructions.notes, ["The board wraps round: its opposite sides meet."]);
     assert_eq!(rules.on("@#E").optimum(), Some(1));
 }
 
