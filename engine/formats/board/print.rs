@@ -123,6 +123,9 @@ impl BoardFormat {
             }
         }
         words.retain(|word| !is_header(word));
+        // With only its name, and no exit that names it, the first place would read as a title.
+        let needs_arrow = words.first().is_none_or(|word| word.cell != Cell(0))
+            && scene.topology.places.iter().all(|place| !place.exits.contains(&Cell(0)));
         let mut words = words.chunk_by(PlaceWord::shares_a_word).peekable();
         for (cell, place) in (0..).map(Cell).zip(&scene.topology.places) {
             drawing.write(&name(cell));
@@ -135,8 +138,11 @@ impl BoardFormat {
                     drawing.push(&printable(label), word.shows);
                 }
             }
-            for (index, &exit) in place.exits.iter().enumerate() {
-                drawing.write(if index == 0 { " -> " } else { " " });
+            if !place.exits.is_empty() || is_start && needs_arrow && cell == Cell(0) {
+                drawing.write(" ->");
+            }
+            for &exit in &place.exits {
+                drawing.write(" ");
                 drawing.write(&name(exit));
             }
             drawing.write("\n");

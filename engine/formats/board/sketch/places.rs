@@ -55,14 +55,15 @@ impl PlaceLine {
         label.is_none() && PRINTED_AS_HEADERS.contains(&word.as_str())
     }
 
-    fn text(&self) -> String {
+    /// As the line with this index. A first one that had only its name could read as a title.
+    fn text(&self, index: usize) -> String {
         let things: Vec<_> = self.things.iter().filter(|it| !Self::is_header(it)).collect();
         let groups = things.chunk_by(|a, b| a.0 == b.0 && a.1.is_some() && b.1.is_some());
         let words = groups.map(|same| match same.iter().flat_map(|it| &it.1).join(",") {
             labels if labels.is_empty() => same[0].0.clone(),
             labels => format!("{}={labels}", same[0].0),
         });
-        let arrow = (!self.exits.is_empty()).then(|| "->".to_owned());
+        let arrow = (!self.exits.is_empty() || index == 0 && things.is_empty()).then(|| "->".to_owned());
         let remark = Some(self.remark.clone()).filter(|it| !it.is_empty());
         [self.name.clone()]
             .into_iter()
@@ -225,7 +226,7 @@ impl<'a> PlaceSheet<'a> {
     }
 
     pub fn text(&self) -> String {
-        self.headers() + &self.lines.iter().map(PlaceLine::text).join("\n")
+        self.headers() + &self.lines.iter().enumerate().map(|(index, line)| line.text(index)).join("\n")
     }
 
     /// Puts it where the entry's list is. A line that says the same as before stays as it is written.
@@ -240,12 +241,17 @@ impl<'a> PlaceSheet<'a> {
             match self.lines.get(index) {
                 Some(line) if old.as_ref() == Some(line) && !line.things.iter().any(PlaceLine::is_header) => {
                 }
-                Some(line) => splices.push((row.bytes(), line.text())),
+                Some(line) => splices.push((row.bytes(), line.text(index))),
                 None => splices.push((whole_lines(text, row.bytes()), String::new())),
             }
         }
-        splices
-            .extend(self.lines.iter().skip(rows.len()).map(|line| (end..end, format!("\n{}", line.text()))));
+        splices.extend(
+            self.lines
+                .iter()
+                .enumerate()
+                .skip(rows.len())
+                .map(|(at, line)| (end..end, format!("\n{}", line.text(at)))),
+        );
         splices
     }
 }

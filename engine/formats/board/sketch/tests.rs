@@ -146,7 +146,7 @@ fn places_get_things_and_exits() {
     assert_eq!(paint(Tool::Symbol, "key=y", &[0]), "start: a/goal: b/a key=x,y -> b ; first/b lock=x");
     assert_eq!(paint(Tool::Exit, "", &[1, 0]), "start: a/goal: b/a key=x -> b ; first/b lock=x -> a");
     let miscased = painted("castle", "start: a/goal: b/a -> B/b -> a", Tool::Exit, "", &[0, 1]);
-    assert_eq!(miscased, "start: a/goal: b/a/b -> a");
+    assert_eq!(miscased, "start: a/goal: b/a ->/b -> a");
     assert_eq!(paint(Tool::Remove, "", &[0]), "start: a/goal: b/a -> b ; first/b lock=x");
     assert!(
         changed("castle", keep, |it| it.resize(3, 1).unwrap()).ends_with("b lock=x -> place3/place3 -> b")

@@ -97,6 +97,12 @@ fn a_board_made_by_a_program_is_named_checked_and_printed() {
 }
 
 #[test]
+fn a_first_place_that_nothing_names_is_printed_so_that_it_is_no_title() {
+    let text = "goal: far\nisland ->\nnear boat M -> far\nfar -> near\n";
+    assert_eq!(board(&Rules::load("missionaries").unwrap(), text).to_string(), text);
+}
+
+#[test]
 fn a_list_of_places_may_have_a_goal_picture() {
     let rules = Rules::parse(
         r#"Rules(format: 1, name: "Swap", board: Places(), pieces: { "cat": () }, legend: { "cat": Piece("cat") },
