@@ -56,6 +56,19 @@ pub(crate) fn assert_says(message: String, words: &str) {
 pub(crate) struct RuleFile(pub String);
 
 impl RuleFile {
+    pub fn in_format_2(self) -> Self {
+        Self(self.0.replace("format: 1", "format: 2"))
+    }
+
+    /// On a board whose left and right sides meet, where no piece may have a shape.
+    pub fn wrapping(self) -> Self {
+        Self(
+            self.0
+                .replace("shape: Any", "")
+                .replace("format: 1,", "format: 2, board: Grid(wrap: Horizontal),"),
+        )
+    }
+
     /// The game on a board whose rows are apart by `/`.
     #[track_caller]
     pub fn on(&self, board: &str) -> TestGame {

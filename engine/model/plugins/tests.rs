@@ -1,5 +1,6 @@
 //! What the plugins say of themselves is true, and the manual says it too.
 
+mod bodies;
 mod format_2;
 mod precedence;
 

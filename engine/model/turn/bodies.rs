@@ -8,12 +8,19 @@
 //! ```
 
 use super::{Few, Refusal, Turn};
-use crate::model::{CompassPoint, Direction, Kind, Thing, Ties};
+use crate::model::{Cell, CompassPoint, Direction, Kind, Thing, Ties};
 
 impl Turn<'_> {
     #[inline]
     pub(crate) fn has_body(&self, piece: Thing) -> bool {
         self.scenery.info(piece).ties != Ties::None
+    }
+
+    /// The next cell as ties see it: a body stays whole when a wall on an edge comes between its cells.
+    #[inline(always)]
+    pub(crate) fn beside(&self, cell: Cell, side: Direction) -> Option<Cell> {
+        let topology = self.scenery.topology();
+        if topology.edges.is_empty() { self.neighbour(cell, side) } else { topology.shifted(cell, side) }
     }
 
     /// Calls `visit` with each piece that this one is tied to.
@@ -29,7 +36,7 @@ impl Turn<'_> {
             if info.ties == Ties::Fused && !ties_it {
                 continue;
             }
-            let Some(other) = self.neighbour(piece.cell, side).and_then(|cell| self.piece_at(cell)) else {
+            let Some(other) = self.beside(piece.cell, side).and_then(|cell| self.piece_at(cell)) else {
                 continue;
             };
             let theirs = self.scenery.info(other);
@@ -51,7 +58,7 @@ impl Turn<'_> {
         let (info, geometry) = (self.scenery.info(piece), self.scenery.geometry());
         for point in crate::model::playfield::ones(info.links.into()) {
             let point = CompassPoint(point as u8);
-            let Some(cell) = self.neighbour(piece.cell, point.direction(geometry)) else { continue };
+            let Some(cell) = self.beside(piece.cell, point.direction(geometry)) else { continue };
             let Some(other) = self.piece_at(cell) else { continue };
             let theirs = self.scenery.info(other);
             let is_tied = match info.ties {
@@ -84,24 +91,33 @@ impl Turn<'_> {
     /// Whether a piece stands for its body: it is the first there that is of these kinds.
     #[inline]
     pub(crate) fn leads(&mut self, piece: Thing, kinds: &[Kind]) -> bool {
-        // The four lowest compass points come earlier in reading order.
-        let info = self.scenery.info(piece);
-        info.ties == Ties::None
-            || (info.ties != Ties::Fused
-                || info.links & 0b1111 == 0
-                || kinds.iter().any(|it| it.0 >= Kind::FIRST_FILTER))
-                && {
-                    let mut body = Few::new();
-                    self.add_body(piece, &mut body);
-                    body.iter().all(|&other| other >= piece || !self.is_among(other, kinds))
-                }
+        if !self.has_body(piece) {
+            return true;
+        }
+        let is_earlier = |turn: &Self, other: &Thing| *other < piece && turn.is_among(*other, kinds);
+        // Most pieces are tied to an earlier one, which spares the flood fill.
+        let mut others = Few::new();
+        self.each_tied(piece, |other| others.push(other));
+        if others.iter().any(|other| is_earlier(self, other)) {
+            return false;
+        }
+        others.clear();
+        self.add_body(piece, &mut others);
+        !others.iter().any(|other| is_earlier(self, other))
     }
 
-    /// The turn's piece, for a move that takes its whole body along.
+    /// The piece that stands for the body of the turn's piece. A move that takes the whole body along is played from
+    /// that one, so that it comes to the same whichever of its cells is named.
     #[inline]
     pub(crate) fn leader(&mut self, kinds: &[Kind]) -> Result<Thing, Refusal> {
         let piece = self.piece()?;
-        if self.leads(piece, kinds) { Ok(piece) } else { self.note_duplicate().map(|()| piece) }
+        if self.leads(piece, kinds) {
+            return Ok(piece);
+        }
+        self.note_duplicate()?;
+        let mut body = Few::new();
+        self.add_body(piece, &mut body);
+        Ok(body.into_iter().filter(|&other| self.is_among(other, kinds)).min().unwrap_or(piece))
     }
 
     /// Adds to `train` the pushable bodies that are in its way, and those in theirs. The first `still` of its

@@ -108,8 +108,9 @@ impl Turn<'_> {
     #[inline]
     pub(crate) fn note_duplicate(&mut self) -> Result<(), Refusal> {
         self.is_duplicate = true;
-        let is_swept = self.inner.is_some() || self.rule >= self.rules.moves.len();
-        if is_swept || self.field.is_some() && self.rules.ignores_actor(self.rule) {
+        let is_spare = self.inner.is_some() || self.field.is_some() && self.rules.ignores_actor(self.rule);
+        // The other steps of a sequence may well depend on which piece makes it.
+        if self.rule >= self.rules.moves.len() || is_spare && !self.is_own_step {
             Err(Refusal(()))
         } else {
             Ok(())

@@ -227,6 +227,8 @@ pub struct Turn<'a> {
     pub(super) is_vetoed: bool,
     /// The same move is also offered for an earlier piece or cell.
     pub(super) is_duplicate: bool,
+    /// It is playing a step of a sequence for the move's own piece.
+    pub(super) is_own_step: bool,
     /// How often it has gone a cell ahead, on a board that wraps round.
     pub(super) strides: usize,
     /// While compiling: the cells that it has permuted.
@@ -276,6 +278,7 @@ impl<'a> Turn<'a> {
             inner: None,
             is_vetoed: false,
             is_duplicate: false,
+            is_own_step: false,
             strides: 0,
             permutation: Vec::new(),
             ways: 1,

@@ -31,6 +31,7 @@ impl Turn<'_> {
         let input = self.input;
         let is_own =
             actor.piece().is_some_and(|piece| self.is_among(piece, step.movers())) && !step.is_tried_once();
+        let was_own = std::mem::replace(&mut self.is_own_step, is_own && self.inner.is_none());
         let result = match self.draft.mover.filter(|_| is_own).map(Actor::Piece) {
             Some(own) if may_choose => {
                 self.actor = own;
@@ -42,7 +43,7 @@ impl Turn<'_> {
         };
         (self.actor, self.direction, self.onward, self.input) =
             (actor, direction.or(self.direction), onward, outer);
-        self.is_duplicate = false;
+        (self.is_duplicate, self.is_own_step) = (false, was_own);
         if self.is_vetoed { Err(Refusal(())) } else { result }
     }
 

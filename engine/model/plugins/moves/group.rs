@@ -4,8 +4,8 @@ use serde::Deserialize;
 use smallvec::{SmallVec, smallvec};
 
 use crate::model::{
-    Amount, AtStart, Attribute, Directions, Few, Kind, MoveRule, NativeEffect, Pieces, Refusal, Terrains,
-    Thing, Ties, Turn, Uses, ValueSource,
+    Amount, AtStart, Attribute, CompassPoint, Directions, Few, Kind, MoveRule, NativeEffect, Pieces, Refusal,
+    Terrains, Thing, Ties, Turn, Uses, ValueSource,
 };
 
 #[derive(Deserialize)]
@@ -106,8 +106,11 @@ impl Group {
     fn fuse(turn: &mut Turn, piece: Thing) -> Result<(), Refusal> {
         let mut links = 0;
         for (bit, &side) in (0..).zip(turn.scenery().geometry().sides()) {
-            let other = turn.neighbour(piece.cell(), side).and_then(|cell| turn.piece_at(cell));
-
+            // A wall on an edge keeps pieces from fusing, but parts none that have.
+            let was_tied = turn.scenery().info(piece).links >> CompassPoint::of_side(side).0 & 1 == 1;
+            let next =
+                if was_tied { turn.beside(piece.cell(), side) } else { turn.neighbour(piece.cell(), side) };
+            let other = next.and_then(|cell| turn.piece_at(cell));
             links |= i32::from(other.is_some_and(|other| turn.are_alike(piece, other))) << bit;
         }
         if turn.value(piece, Attribute::LINKS) == Some(links) {

@@ -1,6 +1,6 @@
 //! Pushing other pieces ahead.
 
-use crate::model::{Direction, Directions, Few, Kind, MoveRule, Pieces, Refusal, Turn, Until, Uses};
+use crate::model::{Direction, Directions, Few, Kind, MoveRule, Pieces, Refusal, Thing, Turn, Until, Uses};
 
 plugin! {
     /// A piece takes a step and pushes what is in its way.
@@ -27,10 +27,15 @@ plugin! {
 
 impl Push {
     /// The pusher's body, then all that it would shove, nearest first. Also gives where each of those bodies starts.
-    fn train(&self, turn: &mut Turn, direction: Direction) -> Result<(Few, Vec<usize>), Refusal> {
+    fn train(
+        &self,
+        turn: &mut Turn,
+        pusher: Thing,
+        direction: Direction,
+    ) -> Result<(Few, Vec<usize>), Refusal> {
         let most = self.most.map_or(1, |most| most.get() as usize);
         let (mut train, mut firsts, mut next) = (Few::new(), Vec::new(), 0);
-        turn.add_body(turn.piece()?, &mut train);
+        turn.add_body(pusher, &mut train);
         while let Some(&piece) = train.get(next) {
             for cell in turn.front(piece, direction) {
                 match turn.find(&self.pushable, cell).filter(|found| !train.contains(found)) {
@@ -64,10 +69,10 @@ impl MoveRule for Push {
     }
 
     fn play(&self, turn: &mut Turn) -> Result<(), Refusal> {
-        turn.leader(&self.piece)?;
+        let pusher = turn.leader(&self.piece)?;
         let direction = turn.choose_direction(&self.directions)?;
-        turn.ahead(turn.cell(), direction)?;
-        let (train, firsts) = self.train(turn, direction)?;
+        turn.ahead(pusher.cell(), direction)?;
+        let (train, firsts) = self.train(turn, pusher, direction)?;
         if firsts.is_empty() {
             return Err(turn.refuse(|turn| format!("there is no {} to push", turn.names(&self.pushes, "or"))));
         }

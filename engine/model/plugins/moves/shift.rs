@@ -61,6 +61,11 @@ impl Shift {
             from_here(direction.reversed()).filter(|cell| !ahead.contains(cell)).collect();
         line.reverse();
         line.extend(ahead);
+        if scenery.neighbour(line[line.len() - 1], direction) == Some(line[0]) {
+            // It goes all round the board. Its pieces step in one order, whichever of its cells is named.
+            let first = (0..line.len()).min_by_key(|&at| line[at]).unwrap_or(0);
+            line.rotate_left(first);
+        }
         Ok((line, Some(direction)))
     }
 

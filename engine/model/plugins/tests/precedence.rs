@@ -2,15 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::model::plugins::kit::{RuleFile, grid};
-
-fn second_format(fields: &str) -> RuleFile {
-    RuleFile(grid(fields).0.replace("format: 1", "format: 2"))
-}
-
-fn ring(fields: &str) -> RuleFile {
-    RuleFile(second_format(&format!("board: Grid(wrap: Horizontal), {fields}")).0.replace("shape: Any", ""))
-}
+use crate::model::plugins::kit::grid;
 
 #[test]
 fn nothing_depends_on_where_a_ring_is_cut() {
@@ -24,7 +16,7 @@ fn nothing_depends_on_where_a_ring_is_cut() {
         (format!("Sequence(directions: Horizontal, steps: {merge})"), ".$#"),
         (r#"Fall("box", Horizontal)"#.into(), ".$#"),
     ] {
-        let rules = ring(&format!("moves: {moves}"));
+        let rules = grid(&format!("moves: {moves}")).wrapping();
         for board in std::iter::repeat_n(cells.chars(), 4).multi_cartesian_product().map(String::from_iter) {
             // With a piece to stop them, or a wall or a gap, as a full ring has no foremost piece.
             let board = board + if moves.contains("Slide") { "*" } else { "." };
@@ -40,18 +32,19 @@ fn nothing_depends_on_where_a_ring_is_cut() {
 #[test]
 fn on_a_ring_the_foremost_piece_is_the_one_nearest_to_what_stops_it() {
     assert_eq!(
-        ring(r#"moves: Sequence(directions: Right, steps: Walk("box"))"#).on("$.#..$").outcomes(),
+        grid(r#"moves: Sequence(directions: Right, steps: Walk("box"))"#).wrapping().on("$.#..$").outcomes(),
         ["$$#..."]
     );
-    let tilt = ring(r#"moves: Tilt("box", Right, Blocked), modifiers: Barrier("mud")"#);
+    let tilt = grid(r#"moves: Tilt("box", Right, Blocked), modifiers: Barrier("mud")"#).wrapping();
     assert_eq!(tilt.on(".$.~.$").outcomes(), [".$$~.."]);
     assert!(tilt.on("$.$...").outcomes().is_empty(), "nothing would stop them");
 }
 
 #[test]
 fn a_piece_follows_a_larger_one_that_starts_in_an_earlier_row() {
-    let march = second_format(r#"moves: Sequence(directions: Right, steps: Walk(["log", "box"]))"#);
+    let march = grid(r#"moves: Sequence(directions: Right, steps: Walk(["log", "box"]))"#).in_format_2();
     assert_eq!(march.on(".A./$A.").outcomes(), ["..A/.$A"]);
-    let tilt = second_format(r#"moves: Tilt(["gem", "box"], Right, Blocked), reactions: Group("gem", Fuse)"#);
+    let tilt =
+        grid(r#"moves: Tilt(["gem", "box"], Right, Blocked), reactions: Group("gem", Fuse)"#).in_format_2();
     assert_eq!(tilt.on("..*../$.*..").outcomes(), ["....*/...$*"]);
 }
