@@ -28,12 +28,15 @@ impl Turn<'_> {
         }
     }
 
-    /// See [`Action::agent`]. Runs that reach the same position are the same move, whoever makes them.
+    /// See [`Action::agent`]. Runs that reach the same position are the same move, whoever makes them,
+    /// and so are the steps of a body's cells.
     #[inline]
     pub(crate) fn agent(&self) -> Option<Cell> {
         let is_unseen = match self.actor {
             Actor::Piece(piece) => {
-                self.draft.mover == Some(piece) && self.rules.pricing(self.rule).join == Join::Never
+                self.draft.mover == Some(piece)
+                    && self.rules.pricing(self.rule).join == Join::Never
+                    && !self.has_body(piece)
             }
             Actor::Cell(_) => true,
         };
