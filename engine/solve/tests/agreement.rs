@@ -148,7 +148,7 @@ fn long_keys_compile_faithfully() {
 
 #[test]
 fn the_terms_of_format_2_compile_faithfully() {
-    let seen = compare_all(Family::Wider.cases(200));
+    let seen = compare_all(Family::Wider.cases(200).chain(Family::Bodies.cases(100)));
     assert!(seen.states > 5_000 && seen.uncompiled == 0, "{seen:?}");
 }
 

@@ -1,6 +1,7 @@
 //! Random small rule files and boards, as text.
 
 mod blocks;
+mod bodies;
 mod dice;
 mod families;
 mod mixed;
@@ -43,10 +44,12 @@ pub(crate) enum Family {
     Blocks,
     /// Boards full of coloured blocks, whose keys have a field for each cell.
     Crowded,
+    /// Pieces that fuse.
+    Bodies,
 }
 
 impl Family {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Mixed,
         Self::Places,
         Self::Boxes,
@@ -59,6 +62,7 @@ impl Family {
         Self::Wider,
         Self::Blocks,
         Self::Crowded,
+        Self::Bodies,
     ];
 
     /// The same seed always gives the same case.
@@ -95,6 +99,7 @@ impl Family {
             Self::Wider => wider::texts(dice),
             Self::Blocks => blocks::sparse(dice),
             Self::Crowded => blocks::crowded(dice),
+            Self::Bodies => bodies::texts(dice),
         }
     }
 }
