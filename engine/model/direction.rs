@@ -48,6 +48,12 @@ impl Direction {
         (self.x, self.y)
     }
 
+    /// Whether a step this way leads to a later cell, on a grid that doesn't wrap.
+    #[inline]
+    pub(crate) fn follows_reading_order(self) -> bool {
+        (self.y, self.x) > (0, 0)
+    }
+
     /// The opposite direction, on a grid.
     pub fn reversed(self) -> Self {
         offset(-self.x, -self.y)

@@ -255,7 +255,7 @@ impl Scenery {
     #[inline(never)]
     fn sight_table(&self, direction: Direction) -> Vec<Option<Cell>> {
         let count = self.topology().len();
-        let forwards = (direction.y, direction.x) > (0, 0);
+        let forwards = direction.follows_reading_order();
         let mut table = vec![None; count];
         for index in (0..count).map(|index| if forwards { count - 1 - index } else { index }) {
             table[index] = self.topology().neighbour(Cell(index as u32), direction).and_then(|next| {

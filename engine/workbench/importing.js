@@ -47,12 +47,7 @@ async function freePath(library, { path }) {
 async function importRules(library, files) {
   const main =
     files.find(file => !files.some(other => other !== file && other.text.includes(`${file.path}"`))) ?? files[0];
-  // These keep their names, as the file that extends one would otherwise get the old one.
-  for (const { path, text } of files.filter(file => file !== main)) {
-    const { conflict } = await library.store.save(newDoc(path, text), path);
-    if (conflict && conflict.text !== text)
-      throw new Error(`these rules extend ${path}, and you have another file of that name`);
-  }
+  for (const { path, text } of files.filter(file => file !== main)) await library.saveBase(path, text);
   const path = await freePath(library, main);
   await library.store.save(newDoc(path, main.text), path);
   return path;

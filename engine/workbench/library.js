@@ -57,6 +57,17 @@ export class Library {
   }
 
   /**
+   * Saves rules that others extend. They must keep their name, or those would get another file instead.
+   * @param {string} path
+   * @param {string} text
+   */
+  async saveBase(path, text) {
+    const { conflict } = await this.store.save(newDoc(path, text), path);
+    if (conflict && conflict.text !== text)
+      throw new Error(`these rules extend ${path}, and you have another file of that name`);
+  }
+
+  /**
    * A pack's text after an edit that needs no open project.
    * @param {unknown} edit
    * @param {NamedText} rules

@@ -95,11 +95,8 @@ export function saveAsOwn(library, project, soundRules, bases) {
         .catch(() => pack.text);
       packs.push(keepsRules && !isVirtual(pack.path) ? pack : newDoc(`${own}.txt`, text));
     }
-    for (const base of bases.filter(base => project.bases.some(({ text }) => text === base.text))) {
-      const { conflict } = await library.store.save(newDoc(fileName(base.path), base.text), fileName(base.path));
-      if (conflict && conflict.text !== base.text)
-        throw new Error(`these rules extend ${fileName(base.path)}, and you have another file of that name`);
-    }
+    for (const base of bases.filter(base => project.bases.some(({ text }) => text === base.text)))
+      await library.saveBase(fileName(base.path), base.text);
     await new Project(library.store, routeTo(rules.path), rules, packs, []).save();
     const failed = [rules, ...packs].find(isUnsaved);
     if (failed) throw new Error(`${failed.path} has been written by someone else`);

@@ -17,8 +17,7 @@ use super::http::{MOST_BODY_BYTES, Rebuff, RequestHead, respond, write_head};
 use super::workspace::Folders;
 use crate::diagnostic::Error;
 use crate::search::Solver;
-use crate::session::STACK_BYTES;
-use crate::session::Workbench;
+use crate::session::{STACK_BYTES, Workbench};
 
 // `ASSETS`: the browser's files, by their paths under `engine/`.
 include!(concat!(env!("OUT_DIR"), "/assets.rs"));

@@ -32,7 +32,7 @@ pub(super) fn forms(shape: Shape, size: u32, topology: &Topology) -> Vec<Form> {
             let line = |way: &Direction| {
                 (0..size as i32).map(|n| Direction { x: n * way.x, y: n * way.y }).collect()
             };
-            sides.iter().filter(|way| (way.y, way.x) > (0, 0)).map(line).collect()
+            sides.iter().filter(|way| way.follows_reading_order()).map(line).collect()
         }
         Shape::Any if size <= LARGEST_FREE_SHAPE => {
             let smaller = forms(shape, size - 1, topology);

@@ -39,6 +39,13 @@ pub struct Pack {
     titles_below: [Option<bool>; 2],
 }
 
+impl BoardFormat {
+    /// Whether a file opens as a `.sok` file does. That counts only at its very top.
+    pub fn has_banner(&self, text: &str) -> bool {
+        self.also.sok && text.trim_start().starts_with("::")
+    }
+}
+
 /// How a title is written: as `title: Name`, or as a bare line.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum TitleForm {
@@ -88,7 +95,7 @@ impl Pack {
 
     fn unread(reader: BoardReader) -> Self {
         Self {
-            has_banner: reader.format.also.sok && reader.source.text().trim_start().starts_with("::"),
+            has_banner: reader.format.has_banner(reader.source.text()),
             items: FileItems::new(reader),
             ready: VecDeque::new(),
             is_done: false,

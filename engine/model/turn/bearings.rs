@@ -34,6 +34,7 @@ impl<'a> Turn<'a> {
     }
 
     /// The cell in play at an offset on a grid, whatever lies between.
+    #[inline]
     pub fn offset(&self, cell: Cell, (x, y): (i32, i32)) -> Option<Cell> {
         let topology = self.scenery.topology();
         if x.abs() | y.abs() <= 1 && topology.edges.is_empty() && topology.places.is_empty() {

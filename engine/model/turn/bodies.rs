@@ -1,6 +1,7 @@
 //! Bodies: pieces of one cell that are tied together and move as one, such as a snake or a fused jelly.
 //!
-//! The ties are attributes of the pieces themselves, so a position is still a set of sorts at cells.
+//! The ties are attributes of the pieces themselves, so a position is still a set of sorts at cells. A tie holds
+//! across a wall on an edge.
 //!
 //! ```text
 //! > > v
@@ -8,19 +9,12 @@
 //! ```
 
 use super::{Few, Refusal, Turn};
-use crate::model::{Cell, CompassPoint, Direction, Kind, Thing, Ties};
+use crate::model::{CompassPoint, Direction, Kind, Thing, Ties};
 
 impl Turn<'_> {
     #[inline]
     pub(crate) fn has_body(&self, piece: Thing) -> bool {
         self.scenery.info(piece).ties != Ties::None
-    }
-
-    /// The next cell as ties see it: a body stays whole when a wall on an edge comes between its cells.
-    #[inline(always)]
-    pub(crate) fn beside(&self, cell: Cell, side: Direction) -> Option<Cell> {
-        let topology = self.scenery.topology();
-        if topology.edges.is_empty() { self.neighbour(cell, side) } else { topology.shifted(cell, side) }
     }
 
     /// Calls `visit` with each piece that this one is tied to.
@@ -36,7 +30,8 @@ impl Turn<'_> {
             if info.ties == Ties::Fused && !ties_it {
                 continue;
             }
-            let Some(other) = self.beside(piece.cell, side).and_then(|cell| self.piece_at(cell)) else {
+            let Some(other) = self.offset(piece.cell, side.offset()).and_then(|cell| self.piece_at(cell))
+            else {
                 continue;
             };
             let theirs = self.scenery.info(other);
@@ -58,7 +53,7 @@ impl Turn<'_> {
         let (info, geometry) = (self.scenery.info(piece), self.scenery.geometry());
         for point in crate::model::playfield::ones(info.links.into()) {
             let point = CompassPoint(point as u8);
-            let Some(cell) = self.beside(piece.cell, point.direction(geometry)) else { continue };
+            let Some(cell) = self.offset(piece.cell, point.direction(geometry).offset()) else { continue };
             let Some(other) = self.piece_at(cell) else { continue };
             let theirs = self.scenery.info(other);
             let is_tied = match info.ties {
@@ -94,16 +89,18 @@ impl Turn<'_> {
         if !self.has_body(piece) {
             return true;
         }
-        let is_earlier = |turn: &Self, other: &Thing| *other < piece && turn.is_among(*other, kinds);
         // Most pieces are tied to an earlier one, which spares the flood fill.
-        let mut others = Few::new();
-        self.each_tied(piece, |other| others.push(other));
-        if others.iter().any(|other| is_earlier(self, other)) {
-            return false;
-        }
-        others.clear();
-        self.add_body(piece, &mut others);
-        !others.iter().any(|other| is_earlier(self, other))
+        let mut tied = Few::new();
+        self.each_tied(piece, |other| tied.push(other));
+        !tied.iter().any(|&other| other < piece && self.is_among(other, kinds))
+            && self.first_in_body(piece, kinds) == piece
+    }
+
+    /// The first of these kinds in a piece's body, unless that piece comes earlier still.
+    fn first_in_body(&mut self, piece: Thing, kinds: &[Kind]) -> Thing {
+        let mut body = Few::new();
+        self.add_body(piece, &mut body);
+        body.into_iter().filter(|&other| self.is_among(other, kinds)).fold(piece, Thing::min)
     }
 
     /// The piece that stands for the body of the turn's piece. A move that takes the whole body along is played from
@@ -115,9 +112,7 @@ impl Turn<'_> {
             return Ok(piece);
         }
         self.note_duplicate()?;
-        let mut body = Few::new();
-        self.add_body(piece, &mut body);
-        Ok(body.into_iter().filter(|&other| self.is_among(other, kinds)).min().unwrap_or(piece))
+        Ok(self.first_in_body(piece, kinds))
     }
 
     /// Adds to `train` the pushable bodies that are in its way, and those in theirs. The first `still` of its

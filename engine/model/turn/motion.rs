@@ -231,13 +231,10 @@ impl<'a> Turn<'a> {
         }
         let (mut earlier, mut steps) = (None, 0_usize);
         loop {
-            let goes_on = match until {
-                Until::NextCell => false,
-                Until::Off(terrain) => self.cells_of(piece).all(|cell| self.has(terrain, cell)),
-                Until::Hits(stoppers) if self.faces(piece, direction, stoppers) => return Ok(piece),
-                _ => true,
-            };
-            match goes_on.then(|| self.attempt(|turn| turn.step(piece, direction))) {
+            if matches!(until, Until::Hits(stoppers) if self.faces(piece, direction, stoppers)) {
+                return Ok(piece);
+            }
+            match self.glides_on(piece, until).then(|| self.attempt(|turn| turn.step(piece, direction))) {
                 Some(Ok(next)) if may_be_gone(self, next) && !self.is_there(next) => return Ok(next),
                 Some(Ok(next)) => piece = next,
                 _ => break,
@@ -263,6 +260,15 @@ impl<'a> Turn<'a> {
                 format!("no {} would stop {}", turn.names(stoppers, "or"), turn.describe(piece))
             })),
             _ => Ok(piece),
+        }
+    }
+
+    /// Whether a gliding piece tries another step from where it is.
+    pub(super) fn glides_on(&mut self, piece: Thing, until: &Until) -> bool {
+        match until {
+            Until::NextCell => false,
+            Until::Off(terrain) => self.cells_of(piece).all(|cell| self.has(terrain, cell)),
+            Until::Blocked | Until::Hits(_) => true,
         }
     }
 

@@ -9,7 +9,7 @@ use crate::model::{Actor, Cell, Direction, Thing};
 impl Turn<'_> {
     /// Sorts actors that are in reading order.
     pub(super) fn put_foremost_first(&mut self, actors: &mut [Actor], way: Direction) {
-        if (way.y, way.x) > (0, 0) {
+        if way.follows_reading_order() {
             actors.reverse();
         }
         let topology = self.scenery.topology();
@@ -81,12 +81,7 @@ impl Turn<'_> {
         let mut is_early = false;
         let slid = self.attempt(|turn| {
             let end = turn.step(piece, way).and_then(|it| turn.glide(it, way, until))?;
-            let would_go_on = |turn: &mut Self| match until {
-                Until::NextCell => false,
-                Until::Off(terrain) => turn.cells_of(end).all(|cell| turn.has(terrain, cell)),
-                Until::Blocked | Until::Hits(_) => true,
-            };
-            is_early = turn.is_there(end) && would_go_on(turn) && turn.is_behind(end, way, waiting);
+            is_early = turn.is_there(end) && turn.glides_on(end, until) && turn.is_behind(end, way, waiting);
             if is_early { Err(Refusal(())) } else { Ok(()) }
         });
         (slid.is_ok() || !is_early && !self.is_behind(piece, way, waiting)).then_some(slid.is_ok())

@@ -52,7 +52,7 @@ impl Hand {
     }
 
     fn scroll(&mut self, key: Direction) -> GestureReply {
-        let (count, forwards) = (self.rows.len(), (key.y, key.x) > (0, 0));
+        let (count, forwards) = (self.rows.len(), key.follows_reading_order());
         self.highlight = self.highlight.map(|row| (row + if forwards { 1 } else { count - 1 }) % count);
         GestureReply::Nothing
     }

@@ -162,11 +162,7 @@ impl<'l> PageGraph<'_, 'l> {
                 rest: None,
                 hops: 0,
                 mover: mover.map(|item| items.number(item)),
-                spot: self.stage.touch_point(
-                    action.piece,
-                    action.lands,
-                    action.target.or(action.to).unwrap_or(action.from),
-                ),
+                spot: self.stage.spot_of(&action),
                 way: action.direction.and_then(|way| level.topology().geometry.compass(way)),
                 glides: items.glides(&cast, &next_cast),
             });

@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use serde::Serialize;
 
+use super::items::Numbering;
 use super::view::{PlacedSprite, placed};
 use crate::compile::{Fact, Machine, Operator, Program, Runner, Scope, Term};
 use crate::model::{Direction, Geometry, Join, Level, Logic, Role, Thing};
@@ -64,7 +64,7 @@ type PageRun = (Fact, Option<(u32, (i32, i32))>);
 struct Exporter<'a> {
     stage: &'a Stage<'a>,
     program: &'a Program,
-    runs: HashMap<PageRun, usize>,
+    runs: Numbering<PageRun>,
     mentions: usize,
 }
 
@@ -100,11 +100,11 @@ impl Stage<'_> {
             shown.push(program.facts_of(state.position().things()).collect());
         }
         shown.retain(|_| state.is_goal());
-        let mut exporter = Exporter { stage: self, program, runs: HashMap::default(), mentions: 0 };
+        let mut exporter = Exporter { stage: self, program, runs: Numbering::default(), mentions: 0 };
         let operators = program.each().map(|(operator, terms)| exporter.operator(operator, terms));
         let operators = operators.collect::<Option<_>>()?;
         let (goal, forbidden) = (exporter.formula(&program.goal)?, exporter.formula(&program.forbidden)?);
-        (exporter.runs.len() <= MOST_NUMBERS).then_some(PageProgram {
+        (exporter.runs.0.len() <= MOST_NUMBERS).then_some(PageProgram {
             facts,
             start: worn,
             operators,
@@ -207,10 +207,7 @@ impl Exporter<'_> {
             // A modifier might send the piece elsewhere, and then where it lands says nothing of its direction.
             let way = made.way.filter(|_| level.mechanics.modifiers.is_empty());
             let streak = if is_straight { Some((operator.rule, way?)) } else { None };
-            let mut number = |piece| {
-                let next = self.runs.len();
-                *self.runs.entry((piece, streak)).or_insert(next)
-            };
+            let mut number = |piece| self.runs.of((piece, streak));
             let leaves = link.lands.and_then(|it| if let Runner::At(fact) = it { Some(fact) } else { None });
             made.run = Some((number(made.actor?), leaves.map(number), link.cost));
         } else if level.pricing(operator.rule as usize).join != Join::Never {

@@ -63,11 +63,7 @@ impl Stage<'_> {
                 continues: last.is_some_and(|last| action.continues(last)),
                 mover: action.piece.map(identity),
                 moved: left.copied().map(identity).collect(),
-                spot: self.touch_point(
-                    action.piece,
-                    action.lands,
-                    action.target.or(action.to).unwrap_or(action.from),
-                ),
+                spot: self.spot_of(action),
                 way: action.direction.and_then(|way| self.level.topology().geometry.compass(way)),
                 text: choice.text,
             }
@@ -75,6 +71,11 @@ impl Stage<'_> {
         let cast =
             cast.into_iter().map(|(identity, item)| FigureView { id: id(identity), item: placed(item) });
         Ok(PositionView { steps: steps.collect(), cast: cast.collect(), solved, picture: self.backdrop() })
+    }
+
+    /// The point to touch for a step.
+    pub(super) fn spot_of(&self, action: &Action) -> [f32; 2] {
+        self.touch_point(action.piece, action.lands, action.target.or(action.to).unwrap_or(action.from))
     }
 
     /// A cell that the mover newly covers, or else the one given.

@@ -202,8 +202,7 @@ impl PackText<'_> {
         ranges.sort_by_key(|range| range.start);
         ranges.dedup();
         let is_xml = self.text.trim_start().starts_with('<');
-        // The banner of a `.sok` file counts only at the very top.
-        let has_banner = self.text.trim_start().starts_with("::");
+        let has_banner = self.session.rules.format.has_banner(self.text);
         let top = self.extents.first().filter(|_| has_banner).map_or(0, |first| first.start);
         let first = (ranges.is_empty() && !is_xml).then(|| (top..top, format!("rules: {rules}\n\n")));
         Ok(first.into_iter().chain(ranges.into_iter().map(|range| (range, rules.into()))).collect())

@@ -38,7 +38,10 @@ impl Entry {
                 body,
             ))
         };
-        let start = read(self.cell_rows(), self.size_line().map(|line| line.1));
+        let (size_line, size) = self.size_line().unzip();
+        let is_first_row = size_line == Some(self.body.first_line());
+        let rows = if is_first_row { Body::Rows(self.body.rows()[1..].to_vec()) } else { self.body.clone() };
+        let start = read(rows, size);
         let size = start.as_ref().map(|(sheet, _)| (sheet.height(), sheet.width));
         let picture =
             |body: &Body| read(body.clone(), size.filter(|_| self.reader.takes_size_of_board(body)));
@@ -48,14 +51,6 @@ impl Entry {
         grids[0].as_ref()?;
         let form = SketchForm::Grids(grids.into_iter().flatten().collect());
         Some(Sketch { entry: self, form, of_goal })
-    }
-
-    /// Its rows, less a first one that gives the size.
-    fn cell_rows(&self) -> Body {
-        match self.size_line() {
-            Some((line, _)) if line == self.body.first_line() => Body::Rows(self.body.rows()[1..].to_vec()),
-            _ => self.body.clone(),
-        }
     }
 
     /// Brings a line that gives the size up to date, or writes one if the rows can't show the size by themselves.

@@ -157,7 +157,7 @@ impl MoveRule for Fall {
                 && !turn.scenery().topology().wraps()
             {
                 // Such pieces come to the same places if each falls by itself, the lowest first.
-                if (down.y, down.x) > (0, 0) {
+                if down.follows_reading_order() {
                     pieces.reverse();
                 }
                 pieces.iter().for_each(|&piece| {

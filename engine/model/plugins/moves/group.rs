@@ -108,8 +108,11 @@ impl Group {
         for (bit, &side) in (0..).zip(turn.scenery().geometry().sides()) {
             // A wall on an edge keeps pieces from fusing, but parts none that have.
             let was_tied = turn.scenery().info(piece).links >> CompassPoint::of_side(side).0 & 1 == 1;
-            let next =
-                if was_tied { turn.beside(piece.cell(), side) } else { turn.neighbour(piece.cell(), side) };
+            let next = if was_tied {
+                turn.offset(piece.cell(), side.offset())
+            } else {
+                turn.neighbour(piece.cell(), side)
+            };
             let other = next.and_then(|cell| turn.piece_at(cell));
             links |= i32::from(other.is_some_and(|other| turn.are_alike(piece, other))) << bit;
         }

@@ -43,8 +43,7 @@ impl MoveRule for Tilt {
         if has_bodies {
             pieces.retain(|piece| turn.leads(*piece, &self.piece));
         }
-        let (right, down) = direction.offset();
-        if (down, right) > (0, 0) {
+        if direction.follows_reading_order() {
             pieces.reverse();
         }
         let moved = if has_bodies || turn.scenery().topology().wraps() {
